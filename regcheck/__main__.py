@@ -1,0 +1,3 @@
+from regcheck.cli.main import main
+
+raise SystemExit(main())

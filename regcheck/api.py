@@ -1,0 +1,90 @@
+"""The Python interface: a thin layer over what the command line uses."""
+
+import os
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
+
+from regcheck.errors import RegcheckError
+from regcheck.read.case import Case
+from regcheck.read.sources import Source
+from regcheck.read.suite import Suite
+from regcheck.reports.terminal import terminal_report
+from regcheck.verdict.assemble import judge
+from regcheck.verdict.record import Record
+from regcheck.verdict.rules import Rules
+
+Names = str | Iterable[str]
+FilePath = str | os.PathLike[str]
+ResultsLike = Mapping[str, Any] | FilePath
+
+
+def cases(case: Names = (), *, tag: Names = (), fixtures: FilePath | None = None) -> list[Case]:
+    """The cases that match any of the globs and carry any of the tags. Raises if a selector matches nothing."""
+    suite = _suite(fixtures)
+    return [suite[id] for id in suite.select(_names(case), _names(tag))]
+
+
+def case(id: str, *, fixtures: FilePath | None = None) -> Case:
+    suite = _suite(fixtures)
+    return suite[suite.find(id)]
+
+
+def compare(
+    results: ResultsLike,
+    *,
+    case: Names = (),
+    tag: Names = (),
+    require: Names = (),
+    accept: Names | Mapping[str, str] = (),
+    rtol: float | None = None,
+    baseline: ResultsLike | None = None,
+    fixtures: FilePath | None = None,
+) -> Record:
+    """Judges a results file, or the same as a mapping. Raises RegcheckError where the command would exit 2."""
+    suite = _suite(fixtures)
+    rules = Rules(suite, _names(require), _reasons(accept), rtol)
+    old = None if baseline is None else _source(baseline, "baseline")
+    return judge([_source(results, "results")], suite, suite.select(_names(case), _names(tag)), rules, old)
+
+
+def assert_matches(
+    case: Case | str,
+    values: Mapping[str, Any],
+    *,
+    require: Names = (),
+    accept: Names | Mapping[str, str] = (),
+    rtol: float | None = None,
+) -> None:
+    """Raises AssertionError, with the report that the terminal shows, unless these values match R's for the case."""
+    __tracebackhide__ = True
+    try:
+        suite = _suite(None) if isinstance(case, str) else Suite.holding(case)
+        id = suite.find(str(case))
+        rules = Rules(suite, _names(require), _reasons(accept), rtol)
+        record = judge([Source("results", {id: values})], suite, [id], rules)
+    except RegcheckError as error:
+        raise error.with_traceback(None) from None
+    if not record["passed"]:
+        raise AssertionError(terminal_report(record, accept_as='accept="{}"'))
+
+
+@cache
+def _bundled() -> Suite:
+    return Suite()
+
+
+def _suite(fixtures: FilePath | None) -> Suite:
+    return _bundled() if fixtures is None else Suite(fixtures)
+
+
+def _source(results: ResultsLike, name: str) -> Source:
+    return Source.from_path(results) if isinstance(results, str | os.PathLike) else Source(name, results)
+
+
+def _names(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _reasons(accept: Names | Mapping[str, str]) -> dict[str, str]:
+    return dict(accept) if isinstance(accept, Mapping) else dict.fromkeys(_names(accept), "")

@@ -1,0 +1,52 @@
+"""`list`, `show` and `export`."""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+
+from regcheck.cli import console
+from regcheck.cli.settings import load_settings
+from regcheck.errors import counted, printable
+from regcheck.files import write_whole
+from regcheck.quantities import find_quantity
+from regcheck.read.case import Case
+from regcheck.read.suite import Suite
+from regcheck.reports import listing, reference
+
+
+def list_command(arguments: Namespace) -> int:
+    if arguments.what == "cases":
+        headings, *rows = listing.case_rows(_selected(arguments))
+    else:
+        headings, *rows = listing.quantity_rows() if arguments.what == "quantities" else listing.cause_rows()
+    as_objects = [dict(zip(headings, row, strict=True)) for row in rows]
+    console.say(json.dumps(as_objects, indent=1) if arguments.json else listing.for_terminal(headings, rows))
+    return 0
+
+
+def show_command(arguments: Namespace) -> int:
+    suite = Suite(load_settings(arguments).fixtures)
+    case = suite[suite.find(arguments.id)]
+    quantities = [find_quantity(name) for name in arguments.quantities]
+    if arguments.plot:
+        from regcheck.reports.figure import plot_file
+
+        write_whole(arguments.plot, plot_file(case, Path(arguments.plot).suffix))
+    console.say(reference.in_full(case, quantities) if quantities else reference.overview(case))
+    return 0
+
+
+def export_command(arguments: Namespace) -> int:
+    from regcheck.reports.export import export
+
+    cases, folder = _selected(arguments), Path(arguments.folder)
+    export(cases, folder, arguments.force)
+    console.say(printable(f"Wrote {counted(len(cases), 'case')} to {folder}: cases.jsonl, data/ and results.csv."))
+    console.say(printable(f"Fill in any of the values, then run: regcheck compare {folder / 'results.csv'}"))
+    return 0
+
+
+def _selected(arguments: Namespace) -> list[Case]:
+    settings = load_settings(arguments)
+    suite = Suite(settings.fixtures)
+    return [suite[id] for id in suite.select(settings.case, settings.tag)]

@@ -1,0 +1,1 @@
+"""A linear regression that reproduces R's: one more implementation under test."""

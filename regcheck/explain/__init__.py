@@ -1,0 +1,1 @@
+"""Names the cause of a difference by recomputing under it."""

@@ -1,0 +1,57 @@
+"""Infers the one cause that cannot be reproduced: how many digits could a careless method lose on this design?"""
+
+import numpy as np
+
+from regcheck.core.estimate import without_aliased
+from regcheck.core.model import Fit
+from regcheck.core.problem import Array
+from regcheck.explain.difference import Difference
+from regcheck.explain.storage import looks_single
+from regcheck.judge.tolerance import EPSILON, NOISE_FACTOR
+
+SINGLE_OVER_DOUBLE = 2.0**29
+_SLACK = 8
+_LARGEST_UNSUPPORTED_ERROR = 1e-4
+
+
+class Carelessness:
+    def __init__(self, fit: Fit, coefficients: Difference | None) -> None:
+        """`coefficients` is their difference, if no other cause explains it."""
+        x, y = fit.system
+        kept = ~np.isnan(fit.coefficients)
+        lengths = np.linalg.norm(x, axis=0)[kept]
+        condition = np.sqrt(kept.sum()) * np.linalg.norm(fit.solution.inverse[kept] * lengths[:, None])
+        # Over a stable solver's noise: the normal equations, then a pseudo-inverse of unscaled columns.
+        self._by_solver = float(max(condition, lengths.max() / lengths.min()))
+        self._by_raw_sums = float(np.fmin(np.linalg.norm(y) / np.sqrt(fit.ss_residual), EPSILON**-0.5))
+        self._is_supported = None
+        if coefficients is not None:
+            # Digits are lost along the design's weak directions, where the fitted values hardly move.
+            elements = coefficients.comparison.elements
+            estimate = without_aliased(fit.coefficients)
+            error = np.zeros_like(estimate)
+            error[list(elements.positions)] = without_aliased(np.subtract(elements.yours, elements.expected))
+            reach = self._by_solver * np.linalg.norm(np.abs(x) @ np.abs(estimate)) + condition**2 * np.linalg.norm(y)
+            precision = EPSILON * (SINGLE_OVER_DOUBLE if coefficients.all_differing(looks_single) else 1)
+            if len(elements.positions) >= kept.sum():
+                self._is_supported = bool(np.linalg.norm(x @ error) <= _SLACK * precision * reach)
+
+    def noise_factor(self, difference: Difference) -> float:
+        """How many times the usual allowance for noise this quantity may be off by."""
+        if self._is_supported is False:
+            return 1.0
+        factor = self._by_solver
+        if difference.quantity not in ("coefficients", "fitted", "residuals", "predicted", "leverage"):
+            factor = max(factor, self._by_raw_sums)
+        if difference.all_differing(lambda value: float(np.float32(value)) == value != float(f"{value:.7g}")):
+            factor = max(factor, SINGLE_OVER_DOUBLE)
+        return max(1.0, factor * _SLACK / NOISE_FACTOR)
+
+    def is_credible(self, difference: Difference, expected: Array) -> bool:
+        """A gross error needs the support of coefficients that show the same loss."""
+        if self._is_supported:
+            return True
+        yours = np.array(difference.comparison.elements.yours)
+        largest = np.abs(without_aliased(expected)).max()
+        is_zero_in_r = largest <= NOISE_FACTOR * max(difference.comparison.elements.noise)
+        return bool(is_zero_in_r or np.abs(without_aliased(yours - expected)).max() <= _LARGEST_UNSUPPORTED_ERROR * largest)

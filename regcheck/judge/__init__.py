@@ -1,0 +1,1 @@
+"""Decides whether numbers agree. Imports neither the core nor numpy."""

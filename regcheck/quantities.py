@@ -1,0 +1,192 @@
+"""The table of quantities. The recorder, the readers, `list`, the docs and the JSON Schema all come from it."""
+
+import re
+from typing import Literal, NamedTuple
+
+from regcheck.errors import RegcheckError, quoted, suggestion
+
+Axis = Literal["scalar", "coefficient", "matrix", "term", "row", "new row", "quantile", "ordered row", "curve"]
+
+
+class Scope(NamedTuple):
+    """The fits for which R is a reference: as a condition in R, and as the reason given for the others."""
+
+    condition: str
+    reason: str
+
+
+ALWAYS = Scope("TRUE", "R gave no value")
+SLOPES = Scope("!is.null(summary(fit)$fstatistic)", "the model has no predictor")
+SIMPLE = Scope("!is.null(x) && is.null(weights(fit))", "it needs one numeric predictor and no weights")
+UNWEIGHTED = Scope("is.null(weights(fit))", "R is a reference only for unweighted fits with enough rows")
+AUXILIARY = Scope(
+    'is.null(weights(fit)) && attr(terms(fit), "intercept") && fit$rank > 1',
+    "bptest is a reference only with an intercept, a predictor and no weights",
+)
+SHAPIRO = Scope("is.null(weights(fit)) && nobs(fit) <= 5000", "shapiro.test needs 3 to 5,000 unweighted residuals")
+NEW_ROWS = Scope("!is.null(new)", "the case has no new rows")
+
+
+class Quantity(NamedTuple):
+    name: str
+    meaning: str
+    r: str
+    """In terms of `fit`, `level`, the new rows `new`, the response `y` and the only predictor `x`."""
+    aliases: str = ""
+    axis: Axis = "scalar"
+    kind: Literal["real", "count", "p-value"] = "real"
+    scope: Scope = ALWAYS
+    scaled_by_residuals: bool = False
+    """A ratio or logarithm of the residuals' size, and so meaningless for a perfect fit."""
+    least_rtol: float = 0.0
+
+
+def _dwtest(name: str, alternative: str, meaning: str) -> Quantity:
+    r = f'dwtest(fit, alternative = "{alternative}")$p.value'
+    return Quantity(f"durbin_watson_p_{name}", meaning, r, "", "scalar", "p-value", UNWEIGHTED, True)
+
+
+def _interval(name: str, meaning: str, interval: str, column: str, aliases: str) -> Quantity:
+    r = f'predict(fit, new, interval = "{interval}", level = level)[, "{column}"]'
+    return Quantity(name, meaning, r, aliases, "new row", scope=NEW_ROWS)
+
+
+def _smooth(name: str, against: str, r: str) -> Quantity:
+    meaning = f"The 50 points of scatter.smooth's curve through the residuals against {against}"
+    return Quantity(name, meaning, f"loess.smooth({r}, resid(fit))$y", "", "curve", "real", UNWEIGHTED, True)
+
+
+# fmt: off
+_TABLE = [
+    Quantity("n_obs", "Complete rows of non-zero weight", "nobs(fit)", kind="count"),
+    Quantity("rank", "Coefficients estimated", "fit$rank", kind="count"),
+    Quantity("df_model", "Rank, less one for an intercept", 'fit$rank - attr(terms(fit), "intercept")', "numdf",
+             kind="count"),
+    Quantity("df_residual", "Residual degrees of freedom", "df.residual(fit)", "df_resid dendf", kind="count"),
+    Quantity("sigma", "Residual standard error", "summary(fit)$sigma", "residual_standard_error"),
+    Quantity("r_squared", "Share of the total sum of squares explained", "summary(fit)$r.squared", "r2"),
+    Quantity("adj_r_squared", "R squared adjusted for degrees of freedom", "summary(fit)$adj.r.squared",
+             "rsquared_adj adj_r2"),
+    Quantity("f_statistic", "F for all predictors together", "summary(fit)$fstatistic[1]", "fvalue",
+             scope=SLOPES, scaled_by_residuals=True),
+    Quantity("f_p_value", "Upper tail of that F",
+             "with(as.list(summary(fit)$fstatistic), pf(value, numdf, dendf, lower.tail = FALSE))",
+             kind="p-value", scope=SLOPES, scaled_by_residuals=True),
+    Quantity("ss_total", "Total sum of squares: about the mean, or about 0 with no intercept",
+             'sum(anova(fit)[["Sum Sq"]])', "sst tss"),
+    Quantity("ss_regression", "Sum of squares explained", 'sum(head(anova(fit)[["Sum Sq"]], -1))', "mss"),
+    Quantity("ss_residual", "Weighted sum of squared residuals", "deviance(fit)", "deviance rss"),
+    Quantity("t_critical", "The t quantile behind every interval", "qt((1 + level) / 2, df.residual(fit))"),
+    Quantity("log_likelihood", "Gaussian log-likelihood", "logLik(fit)", "loglik llf", scaled_by_residuals=True),
+    Quantity("aic", "Akaike's criterion, counting sigma as a parameter", "AIC(fit)", scaled_by_residuals=True),
+    Quantity("bic", "Schwarz's criterion, counting sigma as a parameter", "BIC(fit)", scaled_by_residuals=True),
+
+    Quantity("correlation", "Pearson's correlation of x and y", "cor(x, y)", "cor rvalue", scope=SIMPLE),
+    Quantity("x_mean", "Mean of x", "mean(x)", scope=SIMPLE),
+    Quantity("y_mean", "Mean of y", "mean(y)", scope=SIMPLE),
+    Quantity("sxx", "Sum of squares of x about its mean", "sum((x - mean(x))^2)", scope=SIMPLE),
+    Quantity("syy", "Sum of squares of y about its mean", "sum((y - mean(y))^2)", scope=SIMPLE),
+    Quantity("sxy", "Sum of products about the means", "sum((x - mean(x)) * (y - mean(y)))", scope=SIMPLE),
+
+    Quantity("durbin_watson", "Durbin-Watson statistic", "dwtest(fit)$statistic", "dw",
+             scope=UNWEIGHTED, scaled_by_residuals=True),
+    _dwtest("greater", "greater", "Its p-value against positive autocorrelation: exact below 100 rows"),
+    _dwtest("less", "less", "Its p-value against negative autocorrelation"),
+    _dwtest("two_sided", "two.sided", "Its p-value against either"),
+    Quantity("breusch_pagan", "Studentized Breusch-Pagan statistic", "bptest(fit)$statistic", "bp",
+             scope=AUXILIARY, scaled_by_residuals=True),
+    Quantity("breusch_pagan_df", "Its degrees of freedom", "bptest(fit)$parameter", kind="count", scope=AUXILIARY),
+    Quantity("breusch_pagan_p_value", "Its p-value", "bptest(fit)$p.value",
+             kind="p-value", scope=AUXILIARY, scaled_by_residuals=True),
+    # The published Shapiro-Wilk routine is itself approximate.
+    Quantity("shapiro_w", "Shapiro-Wilk W of the residuals", "shapiro.test(resid(fit))$statistic",
+             scope=SHAPIRO, scaled_by_residuals=True, least_rtol=1e-6),
+    Quantity("shapiro_p_value", "Its p-value", "shapiro.test(resid(fit))$p.value",
+             kind="p-value", scope=SHAPIRO, scaled_by_residuals=True, least_rtol=1e-4),
+    Quantity("qq_line_intercept", "Intercept of qqline through the residuals",
+             "mean(quantile(resid(fit), c(0.25, 0.75)))", scope=UNWEIGHTED),
+    Quantity("qq_line_slope", "Slope of that line", "IQR(resid(fit)) / diff(qnorm(c(0.25, 0.75)))", scope=UNWEIGHTED),
+
+    Quantity("coefficients", "Estimates; none for an aliased column", "coef(fit)", "coef coefs params estimate",
+             "coefficient"),
+    Quantity("std_errors", "Standard errors", "coef(summary(fit))[, 2]", "std_error std_err bse se", "coefficient"),
+    Quantity("t_values", "Estimate over standard error", "coef(summary(fit))[, 3]", "t_value", "coefficient",
+             scaled_by_residuals=True),
+    Quantity("p_values", "Two-sided p-values", "coef(summary(fit))[, 4]", "", "coefficient", "p-value",
+             scaled_by_residuals=True),
+    Quantity("conf_lower", "Lower confidence limits", "confint(fit, level = level)[, 1]", "conf_low", "coefficient"),
+    Quantity("conf_upper", "Upper confidence limits", "confint(fit, level = level)[, 2]", "conf_high", "coefficient"),
+    Quantity("vcov", "Covariance matrix of the estimates", "vcov(fit)", "cov_params", "matrix"),
+
+    Quantity("anova_df", "Degrees of freedom", 'anova(fit)[["Df"]]', "", "term", "count"),
+    Quantity("anova_sum_sq", "Sequential (type I) sums of squares", 'anova(fit)[["Sum Sq"]]', "", "term"),
+    Quantity("anova_mean_sq", "Mean squares", 'anova(fit)[["Mean Sq"]]', "", "term"),
+    Quantity("anova_f", "F values; none for Residuals", 'anova(fit)[["F value"]]', "", "term",
+             scaled_by_residuals=True),
+    Quantity("anova_p_value", "Their p-values", 'anova(fit)[["Pr(>F)"]]', "", "term", "p-value",
+             scaled_by_residuals=True),
+
+    Quantity("fitted", "Fitted values", "fitted(fit)", "fitted_values", "row"),
+    Quantity("residuals", "y less the fitted value, unweighted", "resid(fit)", "resid", "row"),
+    Quantity("leverage", "Diagonal of the hat matrix", "hatvalues(fit)", "hatvalues hat hat_matrix_diag", "row"),
+    Quantity("rstandard", "Internally studentized residuals", "rstandard(fit)", "resid_studentized_internal", "row",
+             scaled_by_residuals=True),
+    Quantity("rstudent", "Externally studentized residuals", "rstudent(fit)", "resid_studentized_external", "row",
+             scaled_by_residuals=True),
+    Quantity("cooks_distance", "Cook's distances", "cooks.distance(fit)", "cooks_d", "row", scaled_by_residuals=True),
+
+    Quantity("predicted", "Predictions", "predict(fit, new)", "predict", "new row", scope=NEW_ROWS),
+    _interval("mean_lower", "Lower limits for the mean", "confidence", "lwr", "mean_ci_lower"),
+    _interval("mean_upper", "Upper limits for the mean", "confidence", "upr", "mean_ci_upper"),
+    _interval("prediction_lower", "Lower limits for a new observation", "prediction", "lwr", "obs_ci_lower"),
+    _interval("prediction_upper", "Upper limits for a new observation", "prediction", "upr", "obs_ci_upper"),
+
+    Quantity("residual_quantiles", "min, q1, median, q3 and max of the weighted residuals",
+             "quantile(summary(fit)$residuals)", "", "quantile"),
+    Quantity("qq_theoretical", "Normal quantiles of the Q-Q plot, ascending", "qnorm(ppoints(nobs(fit)))", "",
+             "ordered row", scope=UNWEIGHTED),
+    _smooth("smooth_by_index", "their position", "seq_along(resid(fit))"),
+    _smooth("smooth_by_fitted", "the fitted values", "fitted(fit)"),
+]
+# fmt: on
+
+QUANTITIES = {quantity.name: quantity for quantity in _TABLE}
+
+# Names that mean different things in different libraries and textbooks.
+_AMBIGUOUS = {
+    "ssr": "ss_regression ss_residual",
+    "sse": "ss_regression ss_residual",
+    "ess": "ss_regression ss_residual",
+    "df": "df_model df_residual",
+    "statistic": "t_values f_statistic",
+    "pvalue": "p_values f_p_value",
+    "confint": "conf_lower conf_upper",
+    "lwr": "mean_lower prediction_lower",
+    "upr": "mean_upper prediction_upper",
+    "studentizedresiduals": "rstandard rstudent",
+    "durbinwatsonp": "durbin_watson_p_greater durbin_watson_p_less durbin_watson_p_two_sided",
+}
+
+
+def fold(name: str) -> str:
+    """Names ignore letter case, dots, underscores, hyphens and spaces."""
+    return re.sub(r"[\s._-]", "", name).casefold()
+
+
+_BY_SPELLING = {fold(name): quantity for quantity in _TABLE for name in (quantity.name, *quantity.aliases.split())}
+
+
+def is_quantity(name: str) -> bool:
+    return fold(name) in _BY_SPELLING
+
+
+def find_quantity(name: str) -> Quantity:
+    if name in QUANTITIES:
+        return QUANTITIES[name]
+    folded = fold(name)
+    if folded in _BY_SPELLING:
+        return _BY_SPELLING[folded]
+    if folded in _AMBIGUOUS:
+        raise RegcheckError(f"{quoted(name)} is ambiguous", f"Write {' or '.join(_AMBIGUOUS[folded].split())}.")
+    hint = suggestion(name, QUANTITIES, "`regcheck list quantities` shows the names.")
+    raise RegcheckError(f"unknown quantity {quoted(name)}", hint)

@@ -1,0 +1,1 @@
+"""Reads cases, results files and the output of adapters."""

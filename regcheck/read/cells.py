@@ -1,0 +1,58 @@
+"""What one written value means."""
+
+import math
+from decimal import Decimal
+from numbers import Real
+
+from regcheck.errors import RegcheckError, quoted
+from regcheck.read.table import NUMBER
+
+_WORDS = {"na": math.nan, "nan": math.nan, "-nan": math.nan, "null": math.nan}
+_WORDS |= {sign + word: float(sign + "inf") for sign in ("", "+", "-") for word in ("inf", "infinity")}
+
+
+class Bound(float):
+    """A p-value written as "<2e-16". As a float it is -1, which no p-value matches."""
+
+    limit: float
+
+    def __new__(cls, limit: float) -> "Bound":
+        bound = super().__new__(cls, -1.0)
+        bound.limit = limit
+        return bound
+
+    def __getnewargs__(self) -> tuple[float]:
+        return (self.limit,)
+
+
+def number_in(cell: object, is_p_value: bool) -> float:
+    if type(cell) is float:
+        return cell
+    if cell is None:
+        return math.nan
+    if isinstance(cell, str):
+        text = cell.strip().replace("\u2212", "-")
+        if NUMBER.fullmatch(text):
+            return float(text)
+        if text.casefold() in _WORDS:
+            return _WORDS[text.casefold()]
+        if is_p_value and text[:1] == "<" and NUMBER.fullmatch(text[1:].lstrip()):
+            return Bound(float(text[1:]))
+    elif isinstance(cell, Real | Decimal) and not isinstance(cell, bool):
+        try:
+            return float(cell)
+        except OverflowError:
+            raise RegcheckError("a number is too large for a double") from None
+    hint = 'Write a number with a decimal point, or null or "NA" where there is none.'
+    if isinstance(cell, list | dict):
+        hint = "A vector is a flat list, or an object keyed by label."
+    raise RegcheckError(f"{quoted(cell)} is not a number", hint)
+
+
+def as_json(value: float) -> float | str | None:
+    """The value as strict JSON holds it, and as `number_in` reads it back."""
+    if isinstance(value, Bound):
+        return f"<{value.limit:g}"
+    if math.isfinite(value):
+        return value
+    return None if math.isnan(value) else "Inf" if value > 0 else "-Inf"

@@ -1,0 +1,36 @@
+"""What an adapter is told of a case. A request never holds answers."""
+
+import json
+from collections.abc import Sequence
+
+from regcheck.read.case import Case
+
+
+def request_line(case: Case) -> bytes:
+    design, width = case.design, len(case.columns)
+    request = {
+        "case": case.id,
+        "formula": case.formula,
+        "data": case.data_columns,  # reading these vets the formula
+        "new_data": case.new_data_columns,
+        "columns": case.columns,
+        "x": _rows(design["x"], width),
+        "y": _with_nulls(design["y"]),
+        "new_x": _rows(design["new_x"], width) or None,
+        "intercept": case.intercept,
+        "weights": _with_nulls(design["weights"]) or None,
+        "terms": case.terms,
+        "assign": case.assign,
+        "level": case.level,
+        "tol": case.tol,
+    }
+    return json.dumps(request).encode() + b"\n"
+
+
+def _with_nulls(values: Sequence[float]) -> list[float | None]:
+    return [value if value == value else None for value in values]
+
+
+def _rows(flat: Sequence[float], width: int) -> list[list[float | None]]:
+    cells = _with_nulls(flat)
+    return [cells[start : start + width] for start in range(0, len(cells), width)]

@@ -1,0 +1,91 @@
+"""Results as CSV: the sheet of case, quantity, label and value, or a plain coefficient table."""
+
+import re
+from collections.abc import Iterator
+
+from regcheck.errors import RegcheckError, listed, quoted
+from regcheck.quantities import QUANTITIES, find_quantity, fold, is_quantity
+from regcheck.read.entry import Entry
+from regcheck.read.table import Table, read_table
+
+SHEET_COLUMNS = ["case", "quantity", "label", "value"]
+
+# Beside a column of estimates, these otherwise ambiguous names are clear.
+_TABLE_COLUMNS = {"statistic": "t_values", "t": "t_values"} | dict.fromkeys(["pvalue", "pr(>|t|)", "p>|t|"], "p_values")
+_LABEL_COLUMNS = ("term", "label", "name", "variable", "index")
+
+
+def entries_in_csv(text: str, source: str, only_case: str | None) -> list[Entry]:
+    if sheet := read_table(text, lambda cells: {"case", "quantity", "value"} <= set(map(fold, cells))):
+        return list(_sheet_entries(sheet, source))
+    table = read_table(text, lambda cells: "coefficients" in map(_table_quantity, cells) and len(cells) > 1)
+    if table is None:
+        raise RegcheckError(
+            "this is neither JSON nor a table that regcheck knows",
+            f"JSON starts with '{{'. CSV needs the columns {', '.join(SHEET_COLUMNS)}, or a column of estimates.",
+        )
+    if only_case is None:
+        raise RegcheckError("a coefficient table does not say which case it is for", "Name one case with --case.")
+    return list(_table_entries(table, source, only_case))
+
+
+def _sheet_entries(table: Table, source: str) -> Iterator[Entry]:
+    header = [fold(cell) for cell in table.header]
+    for name in SHEET_COLUMNS:
+        if header.count(name) > 1:
+            raise RegcheckError(f"two columns are named {quoted(name)}", "Keep one of them.")
+    case, quantity, label, value = (header.index(name) if name in header else -1 for name in SHEET_COLUMNS)
+    table._replace(rows=[row for row in table.rows if fold(row.cells[case]) != "meta"]).with_decimal_points([value])
+    groups: dict[tuple[str, str], tuple[int, list[str], dict[str, str]]] = {}
+    for line, cells in table.rows:
+        _, unlabelled, labelled = groups.setdefault((cells[case], cells[quantity]), (line, [], {}))
+        if label < 0 or not cells[label]:
+            unlabelled.append(cells[value])
+        elif cells[value]:  # a blank is a part of the sheet that was not filled in
+            if cells[label] in labelled:
+                raise RegcheckError(f"line {line}: {quoted(cells[label])} is given twice", "Keep one of them.")
+            labelled[cells[label]] = cells[value]
+    for (id, name), (line, unlabelled, labelled) in groups.items():
+        is_scalar = is_quantity(name) and find_quantity(name).axis == "scalar" and fold(name) != "fstatistic"
+        if is_scalar or not is_quantity(name):
+            unlabelled = [cell for cell in unlabelled if cell]
+            if len(unlabelled) > 1:
+                raise RegcheckError(f"line {line}: {id}/{name} is given twice", "Keep one of them.")
+        if labelled and any(unlabelled):
+            raise RegcheckError(f"line {line}: only some rows of {id}/{name} have a label", "Label all, or none.")
+        if labelled or any(unlabelled):
+            yield Entry(f"{source}: line {line}", id, name, labelled or _one_or_all(unlabelled))
+
+
+def _one_or_all(cells: list[str]) -> str | list[str]:
+    return cells[0] if len(cells) == 1 else cells
+
+
+def _table_quantity(heading: str) -> str | None:
+    if limit := re.fullmatch(r"\[?([0-9]*[.,]?[0-9]+) ?(%?)\]?", heading):  # "[0.025" or "97.5 %"
+        return "conf_lower" if float(limit[1].replace(",", ".")) < (50 if limit[2] else 0.5) else "conf_upper"
+    if is_quantity(heading) and find_quantity(heading).axis == "coefficient":
+        return find_quantity(heading).name
+    return _TABLE_COLUMNS.get(fold(heading))
+
+
+def _table_entries(table: Table, source: str, case: str) -> Iterator[Entry]:
+    header = table.header
+    columns = {place: name for place, cell in enumerate(header) if (name := _table_quantity(cell))}
+    named = [place for place, cell in enumerate(header) if fold(cell) in _LABEL_COLUMNS]
+    label = next(iter(named), None if header[0] else 0)
+    for place, heading in enumerate(header):
+        is_row_names = not heading and (place == 0 or not any(row.cells[place].strip("*. ") for row in table.rows))
+        if place not in columns and place != label and not is_row_names:
+            known = [name for name, quantity in QUANTITIES.items() if quantity.axis == "coefficient"]
+            raise RegcheckError(
+                f"unknown column {quoted(heading)}", f"A coefficient table may hold term, {listed(known)}."
+            )
+    rows = table.with_decimal_points(list(columns)).rows
+    labels = [] if label is None else [row.cells[label] for row in rows]
+    for line, cells in rows:
+        if label is not None and labels.count(cells[label]) > 1:
+            raise RegcheckError(f"line {line}: {quoted(cells[label])} is given twice", "Keep one of them.")
+    for place, name in columns.items():
+        values = [row.cells[place] or None for row in rows]  # pandas writes NaN as a blank
+        yield Entry(source, case, name, dict(zip(labels, values, strict=True)) if labels else values)

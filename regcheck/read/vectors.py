@@ -1,0 +1,108 @@
+"""Lines a supplied value up with R's: which element does each number stand for?"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from regcheck.errors import RegcheckError, counted, listed
+from regcheck.quantities import Quantity
+from regcheck.read.case import Case
+from regcheck.read.cells import number_in
+from regcheck.read.labels import positions_of
+
+
+class Supplied(NamedTuple):
+    values: list[float]
+    positions: Sequence[int]
+    cells: list[Any]
+    """The same values as they were written."""
+
+
+def line_up(value: object, quantity: Quantity, case: Case) -> Supplied:
+    if quantity.axis == "scalar" and isinstance(value, dict) and len(value) == 1:
+        value = list(value.values())  # R names many scalars, as in {"W": 0.92}
+    positions: Sequence[int]
+    if not isinstance(value, dict):
+        cells = _flatten(value, quantity)
+        positions = _positions_by_length(len(cells), quantity, case)
+    elif quantity.axis == "scalar":
+        raise RegcheckError(f"it has {counted(len(value), 'label')}, but is a single number")
+    elif quantity.axis == "matrix" and not any(_is_cell(row) for row in value.values()):
+        cells, positions = _matrix_by_rows(value, quantity, case)
+    else:
+        cells, positions = list(value.values()), positions_of(list(value), case, quantity.axis)
+    if set(map(type, cells)) == {float}:
+        return Supplied(cells, positions, cells)
+    cells = [_unboxed(cell) for cell in cells]
+    values: list[float] = []
+    try:
+        values.extend(number_in(cell, quantity.kind == "p-value") for cell in cells)
+    except RegcheckError as error:
+        label = case.label(quantity.axis, positions[len(values)])
+        raise (error.at(f"at {label}") if label else error) from None
+    return Supplied(values, positions, cells)
+
+
+def _unboxed(cell: object) -> object:
+    while isinstance(cell, list) and len(cell) == 1:
+        cell = cell[0]
+    return cell
+
+
+def _is_cell(value: object) -> bool:
+    return not isinstance(_unboxed(value), list | dict)
+
+
+def _flatten(value: object, quantity: Quantity) -> list[Any]:
+    value = _unboxed(value)
+    if not isinstance(value, list):
+        return [value]
+    if quantity.axis == "matrix" and all(isinstance(row, list) and len(row) == len(value) for row in value):
+        return [cell for row in value for cell in row]
+    return value
+
+
+def _matrix_by_rows(rows: dict[str, Any], quantity: Quantity, case: Case) -> tuple[list[Any], list[int]]:
+    cells, positions = [], []
+    for index, row in zip(positions_of(list(rows), case, "coefficient"), rows.values(), strict=True):
+        supplied = line_up(row, quantity._replace(axis="coefficient"), case) if row else Supplied([], [], [])
+        cells += supplied.cells
+        positions += [index * len(case.columns) + position for position in supplied.positions]
+    if not cells:
+        raise RegcheckError("its rows are empty")
+    return cells, positions
+
+
+def _positions_by_length(length: int, quantity: Quantity, case: Case) -> Sequence[int]:
+    """A list covers the whole axis, or only the rows, columns or terms that R keeps."""
+    size = case.size(quantity.axis)
+    if length == size:
+        return range(size)
+    shorter: list[Sequence[int]] = []
+    match quantity.axis:
+        case "row":
+            shorter = [case.present("fitted"), case.present("leverage")]
+        case "term":
+            shorter = [case.present("anova_df")]
+        case "coefficient":
+            shorter = [case.present("coefficients")]
+        case "matrix":
+            kept = case.present("coefficients")
+            shorter = [[row * len(case.columns) + column for row in kept for column in kept]]
+    for positions in shorter:
+        if len(positions) == length:
+            return positions
+    lengths = " or ".join(f"{each:,}" for each in dict.fromkeys([size, *map(len, shorter)]))
+    raise RegcheckError(f"it has {counted(length, 'value')} where R has {lengths}", _length_hint(length, quantity, case))
+
+
+def _length_hint(length: int, quantity: Quantity, case: Case) -> str:
+    if quantity.axis == "scalar":
+        return "It is a single number."
+    if quantity.axis not in ("coefficient", "term", "quantile"):
+        return "Give them all, or key some by label."
+    size = case.size(quantity.axis)
+    order = listed((case.label(quantity.axis, position) for position in range(size)), 12)
+    guess = ""
+    if quantity.axis == "coefficient" and length == size + (-1 if case.intercept else 1):
+        guess = "Is the intercept left out? " if case.intercept else "This model has no intercept. "
+    return f"{guess}Give them all in R's order ({order}), or key some by label."

@@ -1,0 +1,1 @@
+"""Runs R to write a case folder."""

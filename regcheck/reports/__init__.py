@@ -1,0 +1,1 @@
+"""Lays out records and cases for people and for other tools. Nothing here compares."""

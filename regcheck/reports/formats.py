@@ -1,0 +1,43 @@
+"""Picks a report's format by the ending of its file name."""
+
+import json
+from pathlib import Path
+
+from regcheck.errors import RegcheckError
+from regcheck.read.suite import Suite
+from regcheck.verdict.record import Record
+
+
+def check_report_name(path: str) -> None:
+    if Path(path).suffix.casefold() not in (".json", ".xml", ".md", ".html"):
+        raise RegcheckError(f"cannot tell the format of the report {path}", "End its name in .json, .xml, .md or .html.")
+
+
+def report_text(record: Record, path: str, suite: Suite) -> str:
+    match Path(path).suffix.casefold():
+        case ".xml":
+            from regcheck.reports.junit import junit_report
+
+            return junit_report(record)
+        case ".md":
+            from regcheck.reports.markdown import markdown_report
+
+            return markdown_report(record)
+        case ".html":
+            from regcheck.reports.page import html_report
+
+            return html_report(record, suite)
+    return json_report(record)
+
+
+def json_report(record: Record) -> str:
+    """One case or check to a line, so that a baseline under version control shows a readable diff."""
+
+    def laid_out(value: object) -> str:
+        if isinstance(value, list) and value:
+            return "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
+        if value is record["results"]:
+            return "{\n  " + ",\n  ".join(json.dumps({id: part})[1:-1] for id, part in record["results"].items()) + "\n }"
+        return json.dumps(value)
+
+    return "{\n " + ",\n ".join(f'"{key}": {laid_out(value)}' for key, value in record.items()) + "\n}\n"

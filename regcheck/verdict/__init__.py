@@ -1,0 +1,1 @@
+"""Builds the one record of a run, from which every report is drawn."""

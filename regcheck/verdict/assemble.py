@@ -1,0 +1,124 @@
+"""Runs a comparison from end to end and assembles its record."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from regcheck import __version__
+from regcheck.errors import RegcheckError, listed, quoted
+from regcheck.judge.tolerance import NOISE_FACTOR
+from regcheck.quantities import QUANTITIES
+from regcheck.read.case import Case
+from regcheck.read.cells import as_json
+from regcheck.read.results import Answer, Results
+from regcheck.read.sources import Source
+from regcheck.read.suite import Suite
+from regcheck.verdict.judgement import Judgement
+from regcheck.verdict.record import FORMAT, Acceptance, Baseline, NamedCause, Record
+from regcheck.verdict.rules import Rules
+
+
+def judge(
+    sources: Sequence[Source], suite: Suite, selected: Sequence[str], rules: Rules, baseline: Source | None = None
+) -> Record:
+    results = Results(sources, suite, selected)
+    judgement = Judgement(suite, selected, results, rules)
+    for glob, names in rules.require.items():
+        if not any(name in suite[id].references for id in selected for name in names):
+            raise RegcheckError(f"no selected case has a value for {quoted(glob)}, so requiring it checks nothing")
+    changes = None if baseline is None else _changes(judgement, selected, baseline)
+    cases, checks = list(judgement.cases.values()), list(judgement.checks.values())
+    passed = not any(case["fails"] for case in cases)
+    if passed and not _has_evidence(judgement):
+        raise RegcheckError(f"nothing was compared: {_why_nothing(judgement)}", "A pass needs at least one number.")
+    totals = Counter[str](check["verdict"] for check in checks)
+    versions = [suite[id].versions for id in results.answers or selected]
+    meta = {
+        key: value if isinstance(value, str | int) else str(value)
+        for key, boxed in results.meta.items()
+        for value in [boxed[0] if isinstance(boxed, list) and len(boxed) == 1 else boxed]
+    }
+    named = {key.casefold(): value for key, value in meta.items()}
+    return {
+        "format": FORMAT,
+        "passed": passed,
+        "implementation": f"{named.get('name', sources[0].name)} {named.get('version', '')}".strip(),
+        "versions": {
+            "regcheck": __version__,
+            **{tool: listed(sorted({each.get(tool, "?") for each in versions})) for tool in ("R", "lmtest")},
+        },
+        "inputs": [{"name": source.name, "sha256": source.sha256()} for source in sources],
+        "tolerance": {"rtol": rules.rtol, "noise_factor": NOISE_FACTOR},
+        "required": list(rules.require),
+        "totals": {verdict: totals[verdict] for verdict in ("match", "accepted", "mismatch", "missing", "unchecked")},
+        "acceptances": _acceptances(judgement),
+        "baseline": changes,
+        "causes": _named_causes(Counter(cause for check in checks for cause in check["causes"])),
+        "cases": cases,
+        "checks": checks,
+        "results": {"meta": meta} | {id: _as_results(suite[id], answer) for id, answer in results.answers.items()},
+    }
+
+
+def _changes(new: Judgement, selected: Sequence[str], source: Source) -> Baseline:
+    from regcheck.verdict.baseline import against_baseline
+
+    old = Judgement(new.suite, selected, Results([source], new.suite, selected, may_be_record=True), new.rules)
+    if not old.results.answers:
+        raise RegcheckError(f"{source.name} holds none of the selected cases", "Save a baseline with --report old.json.")
+    return against_baseline(new, old, source.name)
+
+
+def _has_evidence(judgement: Judgement) -> bool:
+    """A mismatch counts too: the run can pass with one only where a baseline had it already."""
+    return any(
+        judgement.checks[id, name]["verdict"] != "unchecked" and comparison.has_finite_number
+        for id, compared in judgement.comparisons.items()
+        for name, comparison in compared.items()
+    )
+
+
+def _why_nothing(judgement: Judgement) -> str:
+    if unchecked := [check for check in judgement.checks.values() if check["verdict"] == "unchecked"]:
+        return f"{unchecked[0]['case']}/{unchecked[0]['quantity']} is unchecked ({unchecked[0].get('reason')})"
+    if any(case["status"] == "skipped" for case in judgement.cases.values()):
+        return "every case that was answered is skipped"
+    names = listed(source.name for source in judgement.results.sources)
+    return f"{names} has no number for {listed(judgement.cases, 3) if len(judgement.cases) <= 3 else 'any selected case'}"
+
+
+def _acceptances(judgement: Judgement) -> list[Acceptance]:
+    answered = judgement.results.answers.keys()
+    acceptances: list[Acceptance] = []
+    for name, reason in judgement.rules.reasons.items():
+        known_failure = judgement.rules.known_failures.get(name)
+        was_tried = known_failure is None or not answered.isdisjoint(known_failure[0])
+        applied = judgement.applied[name]
+        acceptances.append({"name": name, "reason": reason, "applied": applied, "stale": was_tried and not applied})
+    return acceptances
+
+
+def _named_causes(counts: Counter[str]) -> list[NamedCause]:
+    if not counts:
+        return []
+    from regcheck.explain.catalogue import CAUSES, LOST_DIGITS
+
+    return [
+        NamedCause(id=id, kind=cause.kind, explanation=cause.explanation, fix=cause.fix, can_accept=id != LOST_DIGITS)
+        for id, _ in counts.most_common()
+        for cause in [CAUSES[id]]
+    ]
+
+
+def _as_results(case: Case, answer: Answer) -> dict[str, Any]:
+    """The answer in the plainest form of a results file, so that the record can serve as a baseline."""
+    plain: dict[str, Any] = dict(answer.excuses)
+    for name, (values, positions, cells) in answer.values.items():
+        axis = QUANTITIES[name].axis
+        numbers = values if cells is values and math.isfinite(sum(values)) else [as_json(value) for value in values]
+        if positions == range(case.size(axis)):
+            plain[name] = numbers[0] if axis == "scalar" else numbers
+        else:
+            plain[name] = {case.label(axis, at): number for at, number in zip(positions, numbers, strict=True)}
+    return plain

@@ -1,0 +1,175 @@
+"""Judges one set of results: compares, explains, and gives each check and each case its verdict."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from regcheck.errors import counted
+from regcheck.judge.comparison import Comparison, compare
+from regcheck.judge.tolerance import Tolerance
+from regcheck.quantities import QUANTITIES
+from regcheck.read.case import Case, Reference
+from regcheck.read.cells import as_json
+from regcheck.read.results import Answer, Results
+from regcheck.read.suite import Suite
+from regcheck.read.vectors import Supplied
+from regcheck.verdict.record import CaseResult, Check, Status, Verdict, Worst
+from regcheck.verdict.rules import Rules
+
+if TYPE_CHECKING:
+    from regcheck.explain.difference import Difference, Explanation
+
+FEWEST_TELLING_DIGITS = 2
+
+
+class Judgement:
+    def __init__(self, suite: Suite, selected: Sequence[str], results: Results, rules: Rules) -> None:
+        self.suite, self.results, self.rules = suite, results, rules
+        self.comparisons = {id: self._compare(suite[id], answer) for id, answer in results.answers.items()}
+        self.applied: Counter[str] = Counter()
+        """How often each acceptance made a difference."""
+        self._passing_causes: set[str] = set()
+        self._explained = self._explain()
+        self.checks: dict[tuple[str, str], Check] = {}
+        self.cases = {id: self._judge_case(id) for id in selected}
+
+    def _compare(self, case: Case, answer: Answer) -> dict[str, Comparison]:
+        return {
+            name: compare(answer.values[name], case.references[name], Tolerance(quantity, self.rules.rtol))
+            for name, quantity in QUANTITIES.items()
+            if name in answer.values
+        }
+
+    def _explain(self) -> dict[tuple[str, str], tuple[Difference, Explanation]]:
+        in_question = {
+            id: compared
+            for id, compared in self.comparisons.items()
+            if any(each.differing and not self.rules.known_failure(id, [name]) for name, each in compared.items())
+        }
+        if not in_question:
+            return {}
+        from regcheck.explain.catalogue import CAUSES
+        from regcheck.explain.choice import explain
+
+        self._passing_causes = {id for id in CAUSES if id in self.rules.reasons or CAUSES[id].kind == "improvement"}
+        return explain(self.suite, self.results, in_question, self._passing_causes)
+
+    def _judge_case(self, id: str) -> CaseResult:
+        if id not in self.results.answers and not self.rules.required:
+            return {"case": id, "status": "missing", "fails": False, "digits": None}  # and stays unloaded
+        case, answer = self.suite[id], self.results.answers.get(id, Answer())
+        checks = list(self._checks(case, answer))
+        self.checks |= {(id, check["quantity"]): check for check in checks}
+        fails = any(check["fails"] for check in checks)
+        status: Status = "failed" if fails else "passed" if answer.values or answer.unreferenced else "missing"
+        if "error" in answer.excuses:
+            status, fails = "error", fails or not self._is_known_failure(id, list(QUANTITIES))
+        elif "skip" in answer.excuses and not fails:
+            status = "skipped"
+        matched = [check["digits"] for check in checks if check["verdict"] == "match" and check["digits"] is not None]
+        result = CaseResult(case=id, status=status, fails=fails, digits=min(matched, default=None), r_call=case.r_call)
+        if answer.excuses:
+            result["reason"] = next(iter(answer.excuses.values()))
+        return result
+
+    def _checks(self, case: Case, answer: Answer) -> Iterator[Check]:
+        for name, quantity in QUANTITIES.items():
+            reference = case.references.get(name)
+            if name in answer.unreferenced:
+                yield _check(case, name, "unchecked") | {"reason": f"R gives no reference: {quantity.scope.reason}"}
+            elif reference and name in answer.values:
+                yield self._supplied(case, name, reference, answer.values[name])
+            elif reference and (absent := _not_supplied(reference, None)):
+                # A case that was not attempted is one fact, not one for each quantity.
+                if answer.values or name in self.rules.required:
+                    yield self._enforce(_check(case, name, "missing") | {"not_supplied": absent}, absent)
+
+    def _supplied(self, case: Case, name: str, reference: Reference, supplied: Supplied) -> Check:
+        comparison = self.comparisons[case.id][name]
+        compared, differing = len(comparison.elements.yours), len(comparison.differing)
+        check = _check(case, name, "mismatch" if differing else "match" if compared else "unchecked")
+        check |= {"digits": comparison.digits, "compared": compared, "differing": differing}
+        check["not_supplied"] = _not_supplied(reference, supplied)
+        if compared < len(supplied.values):
+            check["reason"] = reference.unchecked
+        if differing:
+            check["worst"] = _worst(case, name, comparison)
+            self._apply_causes(check)
+        if check["verdict"] == "mismatch":
+            if self._is_known_failure(case.id, [name]):
+                check["verdict"] = "accepted"
+            else:
+                check["fails"] = True
+            return check
+        return self._enforce(check, check["not_supplied"] + compared - check["compared"])
+
+    def _apply_causes(self, check: Check) -> None:
+        if (check["case"], check["quantity"]) not in self._explained:
+            return
+        difference, explanation = self._explained[check["case"], check["quantity"]]
+        check["causes"] = list(explanation.causes)
+        written = [difference.digits_written(index) for index in explanation.spoilt if "rounded" in explanation.causes]
+        proved = [digits for digits in written if digits is not None and digits >= FEWEST_TELLING_DIGITS]
+        idle = [index for index, digits in zip(explanation.spoilt, written, strict=False) if digits in (0, 1)]
+        if proved:
+            check["digits_proved"] = min(proved)
+        if not self._passing_causes.issuperset(explanation.causes):
+            return
+        self.applied.update(explanation.causes)
+        check["compared"] -= len(idle)
+        numbers = sum(map(math.isfinite, difference.comparison.elements.yours))
+        check["verdict"] = "unchecked" if idle and len(idle) == numbers else "accepted"
+        if idle:
+            check["reason"] = f"{counted(len(idle), 'value')} written with too few digits to prove anything"
+
+    def _enforce(self, check: Check, lacking: int) -> Check:
+        """Applies --require to a check that lacks so many of its values."""
+        name = check["quantity"]
+        if lacking and name in self.rules.required and not self._is_known_failure(check["case"], [name]):
+            check |= {"verdict": "missing", "fails": True, "reason": f"required, but lacks {counted(lacking, 'value')}"}
+        return check
+
+    def _is_known_failure(self, id: str, quantities: list[str]) -> bool:
+        if name := self.rules.known_failure(id, quantities):
+            self.applied[name] += 1
+        return name is not None
+
+
+def _check(case: Case, quantity: str, verdict: Verdict) -> Check:
+    return Check(
+        case=case.id,
+        quantity=quantity,
+        verdict=verdict,
+        fails=False,
+        digits=None,
+        causes=[],
+        compared=0,
+        differing=0,
+        not_supplied=0,
+    )
+
+
+def _not_supplied(reference: Reference, supplied: Supplied | None) -> int:
+    """How many of R's checkable numbers were left out."""
+    if supplied is not None and len(supplied.positions) == len(reference.values):
+        return 0
+    if supplied is None and not reference.unchecked and not math.isnan(sum(reference.values)):
+        return len(reference.values)
+    given = set(supplied.positions if supplied else ())
+    return sum(
+        position not in given and noise != math.inf and not math.isnan(value)
+        for position, (value, noise) in enumerate(zip(reference.values, reference.noise, strict=True))
+    )
+
+
+def _worst(case: Case, name: str, comparison: Comparison) -> Worst:
+    position, yours, expected, noise = (part[comparison.worst] for part in comparison.elements)
+    return {
+        "label": case.label(QUANTITIES[name].axis, int(position)),
+        "yours": as_json(yours),
+        "r": as_json(expected),
+        "allowed": comparison.tolerance.allowed(expected, noise),
+    }

@@ -1,0 +1,91 @@
+"""The shape of the record that `--json` prints. docs/reports.md describes each key."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+FORMAT = 1
+
+Status = Literal["passed", "failed", "error", "skipped", "missing"]
+Verdict = Literal["match", "accepted", "mismatch", "missing", "unchecked"]
+Number = float | str | None
+
+
+class Worst(TypedDict):
+    label: str
+    yours: Number
+    r: Number
+    allowed: float
+
+
+class Check(TypedDict):
+    case: str
+    quantity: str
+    verdict: Verdict
+    fails: bool
+    digits: float | None
+    causes: list[str]
+    compared: int
+    differing: int
+    not_supplied: int
+    reason: NotRequired[str]
+    worst: NotRequired[Worst]
+    digits_proved: NotRequired[int]
+
+
+class CaseResult(TypedDict):
+    case: str
+    status: Status
+    fails: bool
+    digits: float | None
+    reason: NotRequired[str]
+    r_call: NotRequired[str]
+
+
+class NamedCause(TypedDict):
+    id: str
+    kind: str
+    explanation: str
+    fix: str
+    can_accept: bool
+
+
+class Acceptance(TypedDict):
+    name: str
+    reason: str
+    applied: int
+    stale: bool
+
+
+class Change(TypedDict):
+    case: str
+    quantity: str
+    change: str
+    old_digits: float | None
+    new_digits: float | None
+
+
+class Baseline(TypedDict):
+    name: str
+    worse: list[Change]
+    better: list[Change]
+
+
+class Input(TypedDict):
+    name: str
+    sha256: str | None
+
+
+class Record(TypedDict):
+    format: int
+    passed: bool
+    implementation: str
+    versions: dict[str, str]
+    inputs: list[Input]
+    tolerance: dict[str, float]
+    required: list[str]
+    totals: dict[str, int]
+    acceptances: list[Acceptance]
+    baseline: Baseline | None
+    causes: list[NamedCause]
+    cases: list[CaseResult]
+    checks: list[Check]
+    results: dict[str, dict[str, Any]]
