@@ -13,7 +13,7 @@ def number(value: float, digits: int = 4) -> str:
 
 
 def p_value(value: float) -> str:
-    return "<2e-16" if value < 2e-16 else number(value, 3)
+    return "<2e-16" if value < 2e-16 else number(value)
 
 
 def aligned(rows: Iterable[Sequence[str]], align: str, gap: str = "  ") -> list[str]:

@@ -71,7 +71,7 @@ class Diagnostics(Estimate):
 
     @step
     def centred_squares(self) -> Array:
-        if not self.problem.intercept or self.rank < 2:
+        if not self.problem.intercept or self.x.shape[1] < 2:
             raise NotApplicableError("the Breusch-Pagan test needs an intercept and a predictor")
         squares = self.unweighted_residuals**2
         return np.asarray(squares - squares.mean())
@@ -93,7 +93,7 @@ class Diagnostics(Estimate):
 
     @step
     def breusch_pagan_p_value(self) -> float:
-        return float(special.chdtrc(self.breusch_pagan_df, self.breusch_pagan))
+        return float(special.chdtrc(self.breusch_pagan_df, max(self.breusch_pagan, 0)))
 
     @step
     def shapiro(self) -> tuple[float, float]:

@@ -112,7 +112,7 @@ class Estimate:
 
     @step
     def ss_regression(self) -> np.float64:
-        return np.float64(self.weights @ (self.fitted - self.centre) ** 2)
+        return np.float64(self.weights @ (self.fitted - self.centre) ** 2 if self.df_model else 0)
 
     @step
     def ss_residual(self) -> np.float64:
@@ -128,7 +128,7 @@ class Estimate:
 
     @step
     def r_squared(self) -> float:
-        return float(self.ss_regression / self.ss_total) if self.df_model else 0.0
+        return float(self.ss_regression / self.ss_total)
 
     @step
     def adj_r_squared(self) -> float:

@@ -46,7 +46,9 @@ def _the_rest(fit: Fit, _: Any) -> float:
 
 def _svd(dropped: int, centred: bool) -> Variant:
     return steps(
-        solution=lambda fit, qr: methods.by_svd(fit, len(qr.effects) - dropped, centred), ss_regression=_the_rest
+        solution=lambda fit, qr: methods.by_svd(fit, len(qr.effects) - dropped, centred),
+        ss_regression=_the_rest,
+        breusch_pagan=lambda fit, _: methods.breusch_pagan_by_subtraction(fit),
     )
 
 
@@ -143,6 +145,10 @@ _CATALOGUE = [
           "R divides the residual sum of squares by n - p; yours divides it by n - 1.",
           "Divide by the residual degrees of freedom; the sample variance of the residuals is too small.",
           [steps(variance=lambda fit, _: fit.ss_residual / (fit.n_obs - 1))]),
+    Cause("infinite-variance", "convention",
+          "With no residual degrees of freedom R gives NaN; yours divides rounding error by 0 and gets infinity.",
+          "Report no number for sigma, or for what follows from it, when n = p.",
+          [steps(variance=lambda *_: np.float64("inf"))], when=lambda fit: not fit.df_residual, seen_in="statsmodels"),
     Cause("normal-for-t", "convention",
           "R takes p-values and intervals from Student's t; yours takes them from the normal distribution.",
           "Use t on the residual degrees of freedom.",

@@ -40,6 +40,13 @@ class Difference:
     def all_differing(self, test: Callable[[float], bool]) -> bool:
         return all(test(self.comparison.elements.yours[index]) for index in self.comparison.differing)
 
+    def is_mostly_explained_by(self, expected: Sequence[float], origins: Sequence[int] | None) -> bool:
+        """Just past the tolerance, a small error can land within the tolerance of a small variant by chance."""
+        elements, tolerance, _, worst, _ = self.comparison
+        left = tolerance.error(elements.yours[worst], expected[worst if origins is None else origins[worst]])
+        whole = tolerance.error(elements.yours[worst], elements.expected[worst])
+        return left <= max(whole / 1000, NOISE_FACTOR * elements.noise[worst])
+
     def spoilt_elements(
         self,
         expected: Sequence[float],

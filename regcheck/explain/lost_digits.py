@@ -15,8 +15,8 @@ _LARGEST_UNSUPPORTED_ERROR = 1e-4
 
 
 class Carelessness:
-    def __init__(self, fit: Fit, coefficients: Difference | None) -> None:
-        """`coefficients` is their difference, if no other cause explains it."""
+    def __init__(self, fit: Fit, coefficients: Difference | None, cuts_rank: bool) -> None:
+        """`coefficients` is their difference, if no cause explains it. A solver that cuts rank is known to be unscaled."""
         x, y = fit.system
         kept = ~np.isnan(fit.coefficients)
         lengths = np.linalg.norm(x, axis=0)[kept]
@@ -24,8 +24,8 @@ class Carelessness:
         # Over a stable solver's noise: the normal equations, then a pseudo-inverse of unscaled columns.
         self._by_solver = float(max(condition, lengths.max() / lengths.min()))
         self._by_raw_sums = float(np.fmin(np.linalg.norm(y) / np.sqrt(fit.ss_residual), EPSILON**-0.5))
-        self._is_supported = None
-        if coefficients is not None:
+        self._is_supported = cuts_rank or None
+        if coefficients is not None and not cuts_rank:
             # Digits are lost along the design's weak directions, where the fitted values hardly move.
             elements = coefficients.comparison.elements
             estimate = without_aliased(fit.coefficients)

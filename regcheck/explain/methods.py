@@ -53,6 +53,12 @@ def _truncated(x: Array, rank: int) -> tuple[Array, Array]:
     return left[:, :rank], right[:rank].T / singular[:rank]
 
 
+def breusch_pagan_by_subtraction(fit: Fit) -> float:
+    """Differs from the core's only where a truncated basis no longer holds the constant."""
+    squares, basis = fit.unweighted_residuals**2, fit.solution.basis
+    return float(len(squares) - np.sum((squares - basis @ (squares @ basis)) ** 2) / fit.variance_of_squares)
+
+
 def marginal_effects(fit: Fit, respect_hierarchy: bool) -> Array:
     """Each term after all the others (type III), or after those that do not contain it (type II)."""
     assign = np.array(fit.problem.assign)

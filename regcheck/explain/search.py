@@ -56,7 +56,8 @@ class _Search:
                 found[difference.quantity] = self._smallest(difference, 1)
         unexplained = {difference.quantity: difference for difference in differences if not found[difference.quantity]}
         if unexplained:
-            carelessness = Carelessness(self.root, unexplained.get("coefficients"))
+            cuts_rank = any("rank-cutoff" in each.causes for each in found.get("coefficients", ()))
+            carelessness = Carelessness(self.root, unexplained.get("coefficients"), cuts_rank)
             found |= {name: self._lost_digits(difference, carelessness) for name, difference in unexplained.items()}
         return found
 
@@ -124,7 +125,8 @@ class _Search:
         if not causes:  # the core with no cause stands in for R, and R itself is at hand
             expected = difference.comparison.elements.expected
         elif difference.spoilt_elements(expected, None, origins) is not None:
-            yield Explanation(causes, (), refits)
+            if not self._fresh(causes) or difference.is_mostly_explained_by(expected, origins):
+                yield Explanation(causes, (), refits)
             return
         for name, storage in _STORAGES.items():
             spoilt = difference.spoilt_elements(expected, storage, origins)
@@ -142,9 +144,13 @@ class _Search:
 
     def _lost_digits(self, difference: Difference, carelessness: Carelessness) -> list[Explanation]:
         factor = carelessness.noise_factor(difference)
-        for level in self._levels(difference, fresh=0) if factor > 1 else ():
-            for trial, values in level:
-                is_near = difference.spoilt_elements(cast(Sequence[float], values), noise_factor=factor) is not None
-                if is_near and carelessness.is_credible(difference, values):
-                    return [Explanation((*trial.causes, LOST_DIGITS))]
-        return []
+        yours = difference.comparison.elements.yours
+        near = [
+            (np.ceil(np.log10(np.nansum(np.abs(values - yours)))), len(trial.causes), trial.causes)
+            for level in (self._levels(difference, fresh=0) if factor > 1 else ())
+            for trial, values in level
+            if difference.spoilt_elements(cast(Sequence[float], values), noise_factor=factor) is not None
+            and carelessness.is_credible(difference, values)
+        ]
+        # Known causes take what they can of the error, to the nearest order of magnitude.
+        return [Explanation((*min(near)[2], LOST_DIGITS))] if near else []

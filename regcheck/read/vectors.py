@@ -26,7 +26,7 @@ def line_up(value: object, quantity: Quantity, case: Case) -> Supplied:
         positions = _positions_by_length(len(cells), quantity, case)
     elif quantity.axis == "scalar":
         raise RegcheckError(f"it has {counted(len(value), 'label')}, but is a single number")
-    elif quantity.axis == "matrix" and not any(_is_cell(row) for row in value.values()):
+    elif quantity.axis == "matrix" and _is_by_rows(value, case):
         cells, positions = _matrix_by_rows(value, quantity, case)
     else:
         cells, positions = list(value.values()), positions_of(list(value), case, quantity.axis)
@@ -48,8 +48,11 @@ def _unboxed(cell: object) -> object:
     return cell
 
 
-def _is_cell(value: object) -> bool:
-    return not isinstance(_unboxed(value), list | dict)
+def _is_by_rows(matrix: dict[str, Any], case: Case) -> bool:
+    """As against one key for each element. The one row of a 1 by 1 matrix may be a bare number."""
+    if len(case.columns) == 1:
+        return all(label.count(",") <= case.columns[0].count(",") for label in matrix)
+    return all(isinstance(row, list | dict) for row in map(_unboxed, matrix.values()))
 
 
 def _flatten(value: object, quantity: Quantity) -> list[Any]:
@@ -64,7 +67,7 @@ def _flatten(value: object, quantity: Quantity) -> list[Any]:
 def _matrix_by_rows(rows: dict[str, Any], quantity: Quantity, case: Case) -> tuple[list[Any], list[int]]:
     cells, positions = [], []
     for index, row in zip(positions_of(list(rows), case, "coefficient"), rows.values(), strict=True):
-        supplied = line_up(row, quantity._replace(axis="coefficient"), case) if row else Supplied([], [], [])
+        supplied = line_up(row, quantity._replace(axis="coefficient"), case) if row != {} else Supplied([], [], [])
         cells += supplied.cells
         positions += [index * len(case.columns) + position for position in supplied.positions]
     if not cells:

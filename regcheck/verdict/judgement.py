@@ -69,8 +69,7 @@ class Judgement:
             status, fails = "error", fails or not self._is_known_failure(id, list(QUANTITIES))
         elif "skip" in answer.excuses and not fails:
             status = "skipped"
-        matched = [check["digits"] for check in checks if check["verdict"] == "match" and check["digits"] is not None]
-        result = CaseResult(case=id, status=status, fails=fails, digits=min(matched, default=None), r_call=case.r_call)
+        result = CaseResult(case=id, status=status, fails=fails, digits=_fewest_digits(checks), r_call=case.r_call)
         if answer.excuses:
             result["reason"] = next(iter(answer.excuses.values()))
         return result
@@ -150,6 +149,16 @@ def _check(case: Case, quantity: str, verdict: Verdict) -> Check:
         differing=0,
         not_supplied=0,
     )
+
+
+def _fewest_digits(checks: list[Check]) -> float | None:
+    """Among what passes. A count is exact whatever the method, so it shows nothing."""
+    digits = (
+        check["digits"] if check["verdict"] == "match" else check.get("digits_proved")
+        for check in checks
+        if check["verdict"] in ("match", "accepted") and QUANTITIES[check["quantity"]].kind != "count"
+    )
+    return min((each for each in digits if each is not None), default=None)
 
 
 def _not_supplied(reference: Reference, supplied: Supplied | None) -> int:
