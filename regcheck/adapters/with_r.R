@@ -4,6 +4,7 @@
 absent <- Filter(function(package) !requireNamespace(package, quietly = TRUE), c("jsonlite", "lmtest"))
 if (length(absent)) quit(status = 3)
 suppressPackageStartupMessages(library(lmtest))
+invisible(Sys.setlocale("LC_COLLATE", "C")) # the cases' baseline levels
 quantities <- jsonlite::fromJSON(Sys.getenv("REGCHECK_QUANTITIES"), simplifyVector = FALSE)
 
 say <- function(value) {

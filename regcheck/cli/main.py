@@ -1,5 +1,7 @@
 """The entry point: parses, dispatches, and turns errors into exit codes."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -21,13 +23,21 @@ _MODULES = {
 }
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main() -> int:
+    """Sets the process up around `run`."""
+    # Looking for cycles, in long lists of numbers and again at exit, is otherwise much of a comparison's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     for name in {"SIGTERM", "SIGHUP"}.intersection(dir(signal)):  # unwinding stops any child process
         signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
+    return run(sys.argv[1:])
+
+
+def run(words: Sequence[str]) -> int:
     try:
-        arguments = build_parser().parse_args((sys.argv[1:] if argv is None else argv) or ["--help"])
+        arguments = build_parser().parse_args(words or ["--help"])
         module = import_module(f"regcheck.cli.{_MODULES[arguments.command]}")
         return int(getattr(module, f"{arguments.command}_command")(arguments))
     except RegcheckError as error:

@@ -1,13 +1,19 @@
 """The commands and their flags."""
 
 import argparse
-from typing import NoReturn
+from functools import partial
+from typing import Any, NoReturn
 
 from regcheck import __version__
 from regcheck.errors import RegcheckError
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # A fixed width spares argparse an import and a system call for every flag.
+        layout = partial(argparse.HelpFormatter, width=80, max_help_position=22)
+        super().__init__(**settings, formatter_class=layout, allow_abbrev=False)
+
     def error(self, message: str) -> NoReturn:
         raise RegcheckError(message, f"See `{self.prog} --help`.")
 
@@ -22,7 +28,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=summary, description=summary.capitalize() + ".", allow_abbrev=False)
+        return commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
 
     compare = command("compare", "judge results files")
     compare.add_argument("results", nargs="+", metavar="RESULTS", help="JSON, JSON Lines or CSV; - is standard input")

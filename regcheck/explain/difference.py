@@ -40,12 +40,14 @@ class Difference:
     def all_differing(self, test: Callable[[float], bool]) -> bool:
         return all(test(self.comparison.elements.yours[index]) for index in self.comparison.differing)
 
-    def is_mostly_explained_by(self, expected: Sequence[float], origins: Sequence[int] | None) -> bool:
-        """Just past the tolerance, a small error can land within the tolerance of a small variant by chance."""
+    def is_accounted_for(self, expected: Sequence[float], origins: Sequence[int] | None, closely: bool) -> bool:
+        """Just past the tolerance, an error can land within the tolerance of a variant that changes little or nothing."""
         elements, tolerance, _, worst, _ = self.comparison
-        left = tolerance.error(elements.yours[worst], expected[worst if origins is None else origins[worst]])
-        whole = tolerance.error(elements.yours[worst], elements.expected[worst])
-        return left <= max(whole / 1000, NOISE_FACTOR * elements.noise[worst])
+        _, yours, r_value, noise = (part[worst] for part in elements)
+        value = expected[worst if origins is None else origins[worst]]
+        if tolerance.agree(value, r_value, noise):
+            return False
+        return not closely or tolerance.error(yours, value) <= max(tolerance.error(yours, r_value) / 1000, NOISE_FACTOR * noise)
 
     def spoilt_elements(
         self,

@@ -6,10 +6,10 @@ from regcheck.core.estimate import without_aliased
 from regcheck.core.model import Fit
 from regcheck.core.problem import Array
 from regcheck.explain.difference import Difference
-from regcheck.explain.storage import looks_single
 from regcheck.judge.tolerance import EPSILON, NOISE_FACTOR
 
 SINGLE_OVER_DOUBLE = 2.0**29
+_HALF_THE_DIGITS = EPSILON**-0.5
 _SLACK = 8
 _LARGEST_UNSUPPORTED_ERROR = 1e-4
 
@@ -22,8 +22,8 @@ class Carelessness:
         lengths = np.linalg.norm(x, axis=0)[kept]
         condition = np.sqrt(kept.sum()) * np.linalg.norm(fit.solution.inverse[kept] * lengths[:, None])
         # Over a stable solver's noise: the normal equations, then a pseudo-inverse of unscaled columns.
-        self._by_solver = float(max(condition, lengths.max() / lengths.min()))
-        self._by_raw_sums = float(np.fmin(np.linalg.norm(y) / np.sqrt(fit.ss_residual), EPSILON**-0.5))
+        self._by_solver = float(max(condition, min(lengths.max() / lengths.min(), _HALF_THE_DIGITS)))
+        self._by_raw_sums = float(np.fmin(np.linalg.norm(y) / np.sqrt(fit.ss_residual), _HALF_THE_DIGITS))
         self._is_supported = cuts_rank or None
         if coefficients is not None and not cuts_rank:
             # Digits are lost along the design's weak directions, where the fitted values hardly move.
@@ -31,10 +31,11 @@ class Carelessness:
             estimate = without_aliased(fit.coefficients)
             error = np.zeros_like(estimate)
             error[list(elements.positions)] = without_aliased(np.subtract(elements.yours, elements.expected))
-            reach = self._by_solver * np.linalg.norm(np.abs(x) @ np.abs(estimate)) + condition**2 * np.linalg.norm(y)
-            precision = EPSILON * (SINGLE_OVER_DOUBLE if coefficients.all_differing(looks_single) else 1)
+            unit = _SLACK * EPSILON * (SINGLE_OVER_DOUBLE if coefficients.all_differing(_is_float32) else 1)
+            by_solving = unit * self._by_solver * np.linalg.norm(np.abs(x) @ np.abs(estimate))
+            by_inverting = min(1.0, unit * condition**2) * np.linalg.norm(y)
             if len(elements.positions) >= kept.sum():
-                self._is_supported = bool(np.linalg.norm(x @ error) <= _SLACK * precision * reach)
+                self._is_supported = bool(np.linalg.norm(x @ error) <= by_solving + by_inverting)
 
     def noise_factor(self, difference: Difference) -> float:
         """How many times the usual allowance for noise this quantity may be off by."""
@@ -43,7 +44,7 @@ class Carelessness:
         factor = self._by_solver
         if difference.quantity not in ("coefficients", "fitted", "residuals", "predicted", "leverage"):
             factor = max(factor, self._by_raw_sums)
-        if difference.all_differing(lambda value: float(np.float32(value)) == value != float(f"{value:.7g}")):
+        if difference.all_differing(_is_float32):
             factor = max(factor, SINGLE_OVER_DOUBLE)
         return max(1.0, factor * _SLACK / NOISE_FACTOR)
 
@@ -55,3 +56,8 @@ class Carelessness:
         largest = np.abs(without_aliased(expected)).max()
         is_zero_in_r = largest <= NOISE_FACTOR * max(difference.comparison.elements.noise)
         return bool(is_zero_in_r or np.abs(without_aliased(yours - expected)).max() <= _LARGEST_UNSUPPORTED_ERROR * largest)
+
+
+def _is_float32(value: float) -> bool:
+    """Short numbers such as 0.5 are float32 by chance."""
+    return float(np.float32(value)) == value != float(f"{value:.7g}")

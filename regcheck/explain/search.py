@@ -19,6 +19,8 @@ from regcheck.read.case import Case
 MOST_CAUSES = 4
 # The first of these that was supplied shows which model was fitted.
 _WITNESSES = ["coefficients", "fitted", "predicted", "residuals"]
+_COSTLY = ("durbin_watson_p", "shapiro", "smooth")
+_HOPELESS = 12
 _STORAGES = {cause.id: cause.storage for cause in CAUSES.values() if cause.storage}
 
 
@@ -46,7 +48,10 @@ class _Search:
         for difference in sorted(differences, key=self._urgency):
             # Where much is already unexplained, deep searches only cost time.
             fresh = 3 if misses == 0 else 2 if misses < 3 else 1
-            explanations = self._smallest(difference, 0 if difference.all_differing(math.isnan) else fresh)
+            if misses >= _HOPELESS and difference.quantity.startswith(_COSTLY):
+                explanations = []
+            else:
+                explanations = self._smallest(difference, 0 if difference.all_differing(math.isnan) else fresh)
             found[difference.quantity] = explanations
             searched_with[difference.quantity] = len(self.known)
             misses += not explanations
@@ -125,7 +130,7 @@ class _Search:
         if not causes:  # the core with no cause stands in for R, and R itself is at hand
             expected = difference.comparison.elements.expected
         elif difference.spoilt_elements(expected, None, origins) is not None:
-            if not self._fresh(causes) or difference.is_mostly_explained_by(expected, origins):
+            if difference.is_accounted_for(expected, origins, closely=self._fresh(causes) > 0):
                 yield Explanation(causes, (), refits)
             return
         for name, storage in _STORAGES.items():

@@ -41,14 +41,14 @@ def _single(number: float) -> float:
     return array("f", [number])[0]
 
 
-def looks_single(number: float) -> bool:
+def _looks_single(number: float) -> bool:
     """Is it a float32, written out in full or in the nine digits at most that one needs?"""
     return _single(number) == number or float(f"{number:.9g}") == number
 
 
 def is_single(value: Written) -> bool:
     low, high = _single(value.expected - value.allowed), _single(value.expected + value.allowed)
-    return math.isfinite(value.yours) and low <= _single(value.yours) <= high and looks_single(value.yours)
+    return math.isfinite(value.yours) and low <= _single(value.yours) <= high and _looks_single(value.yours)
 
 
 def is_one_minus_cdf(value: Written) -> bool:

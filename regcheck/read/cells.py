@@ -1,12 +1,12 @@
 """What one written value means."""
 
 import math
-from decimal import Decimal
-from numbers import Real
+import re
+from numbers import Number
 
 from regcheck.errors import RegcheckError, quoted
-from regcheck.read.table import NUMBER
 
+NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _WORDS = {"na": math.nan, "nan": math.nan, "-nan": math.nan, "null": math.nan}
 _WORDS |= {sign + word: float(sign + "inf") for sign in ("", "+", "-") for word in ("inf", "infinity")}
 
@@ -38,9 +38,9 @@ def number_in(cell: object, is_p_value: bool) -> float:
             return _WORDS[text.casefold()]
         if is_p_value and text[:1] == "<" and NUMBER.fullmatch(text[1:].lstrip()):
             return Bound(float(text[1:]))
-    elif isinstance(cell, Real | Decimal) and not isinstance(cell, bool):
+    elif isinstance(cell, Number) and not isinstance(cell, bool | complex):
         try:
-            return float(cell)
+            return float(cell)  # type: ignore[arg-type]
         except OverflowError:
             raise RegcheckError("a number is too large for a double") from None
     hint = 'Write a number with a decimal point, or null or "NA" where there is none.'

@@ -6,8 +6,9 @@ from collections.abc import Collection
 
 from regcheck.errors import RegcheckError, listed, quoted
 from regcheck.files import decode
+from regcheck.read.cells import NUMBER
 from regcheck.read.formula import Variables
-from regcheck.read.table import NUMBER, Table, likely_header, read_table, table_text
+from regcheck.read.table import Table, likely_header, read_table, table_text
 
 Column = list[float | None] | list[str | None]
 Data = dict[str, Column]
@@ -93,6 +94,6 @@ def _column(table: Table, place: int, name: str, is_text: bool) -> Column:
         else:
             raise RegcheckError(
                 f"line {line}: {quoted(cell)} in column {quoted(name)} is not a plain, finite number",
-                f"Write a number, or NA if it is missing. If the column holds categories, write factor({name}).",
+                "Write a number, or NA if it is missing. If the column holds categories, wrap it in factor().",
             )
     return numbers

@@ -7,11 +7,10 @@ from array import array
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from regcheck import limits
 from regcheck.errors import RegcheckError
 from regcheck.files import decode, read_bytes
+from regcheck.read.plain_yaml import parse_yaml
 
 FORMAT = 1
 CASE_FILE = "case.yaml"
@@ -47,36 +46,12 @@ class Folder:
         return doubles
 
     def read_description(self) -> Any:
-        """case.yaml with every scalar as text: YAML's own typing reads `1e-10` as text and `no` as false."""
         content = self.read(CASE_FILE, limits.CASE_YAML_BYTES)
         try:
-            text = decode(content)
-            _check_limits(text)
-            return yaml.load(text, yaml.CBaseLoader)
-        except yaml.YAMLError as error:
-            raise RegcheckError(f"{self.path / CASE_FILE}: not valid YAML: {' '.join(str(error).split())}") from None
+            return parse_yaml(decode(content))
         except RegcheckError as error:
             raise error.at(str(self.path / CASE_FILE)) from None
 
 
 def crc32(content: bytes) -> str:
     return f"{zlib.crc32(content):08x}"
-
-
-def _check_limits(text: str) -> None:
-    depth = aliases = 0
-    for event in yaml.parse(text, yaml.CBaseLoader):
-        if isinstance(event, yaml.ScalarEvent):
-            continue
-        if isinstance(event, yaml.CollectionStartEvent):
-            depth += 1
-            if depth > limits.YAML_DEPTH:
-                raise RegcheckError(f"nested deeper than the limit of {limits.YAML_DEPTH} levels")
-            if event.anchor:
-                raise RegcheckError("a YAML alias may stand for a single value only, not for a list or mapping")
-        elif isinstance(event, yaml.CollectionEndEvent):
-            depth -= 1
-        elif isinstance(event, yaml.AliasEvent):
-            aliases += 1
-            if aliases > limits.YAML_ALIASES:
-                raise RegcheckError(f"more YAML aliases than the limit of {limits.YAML_ALIASES}")

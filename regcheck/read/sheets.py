@@ -35,10 +35,11 @@ def _sheet_entries(table: Table, source: str) -> Iterator[Entry]:
         if header.count(name) > 1:
             raise RegcheckError(f"two columns are named {quoted(name)}", "Keep one of them.")
     case, quantity, label, value = (header.index(name) if name in header else -1 for name in SHEET_COLUMNS)
-    table._replace(rows=[row for row in table.rows if fold(row.cells[case]) != "meta"]).with_decimal_points([value])
+    table._replace(rows=[row for row in table.rows if row.cells[case].casefold() != "meta"]).with_decimal_points([value])
     groups: dict[tuple[str, str], tuple[int, list[str], dict[str, str]]] = {}
     for line, cells in table.rows:
-        _, unlabelled, labelled = groups.setdefault((cells[case], cells[quantity]), (line, [], {}))
+        key = cells[case], cells[quantity]
+        _, unlabelled, labelled = groups.get(key) or groups.setdefault(key, (line, [], {}))
         if label < 0 or not cells[label]:
             unlabelled.append(cells[value])
         elif cells[value]:  # a blank is a part of the sheet that was not filled in

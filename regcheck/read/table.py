@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from regcheck import limits
 from regcheck.errors import RegcheckError, counted, quoted
+from regcheck.read.cells import NUMBER
 
-NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _DECIMAL = re.compile(r"[+\u2212-]?[0-9]*([.,])[0-9]+(?:[eE][+-]?[0-9]+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+\u2212-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
@@ -75,7 +75,7 @@ def read_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | Non
         separator = ";"
     rows = [row for row in _rows(text, separator) if row.line > header.line]
     for row in rows:
-        if len(row.cells) < width or any(row.cells[width:]):
+        if len(row.cells) != width and (len(row.cells) < width or any(row.cells[width:])):
             raise RegcheckError(
                 f"line {row.line} has {counted(len(row.cells), 'cell')} where the header has {width}",
                 f"Remove notes from the table, and put quotes around any value that holds {quoted(separator)}.",
@@ -97,9 +97,12 @@ def _top_rows(text: str, separator: str) -> Iterator[Row]:
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    has_apostrophes = "'" in text
     try:
         for cells in reader:
-            cells = [cell[1:] if cell[:1] == "'" and _is_formula(cell[1:]) else cell.strip() for cell in cells]
+            cells = list(map(str.strip, cells))
+            if has_apostrophes:
+                cells = [cell[1:] if cell[:1] == "'" and _is_formula(cell) else cell for cell in cells]
             if any(cells):
                 yield Row(reader.line_num, cells)
     except csv.Error as error:

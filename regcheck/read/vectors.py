@@ -30,9 +30,10 @@ def line_up(value: object, quantity: Quantity, case: Case) -> Supplied:
         cells, positions = _matrix_by_rows(value, quantity, case)
     else:
         cells, positions = list(value.values()), positions_of(list(value), case, quantity.axis)
-    if set(map(type, cells)) == {float}:
+    kinds = set(map(type, cells))
+    if kinds == {float}:
         return Supplied(cells, positions, cells)
-    cells = [_unboxed(cell) for cell in cells]
+    cells = [_unboxed(cell) for cell in cells] if list in kinds else cells
     values: list[float] = []
     try:
         values.extend(number_in(cell, quantity.kind == "p-value") for cell in cells)

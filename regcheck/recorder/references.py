@@ -26,7 +26,9 @@ def references_from(output: Output) -> dict[str, Reference]:
             values[name], noise[name] = np.array([np.nan]), np.zeros(1)
     for name, scale in _natural_scales(output):
         if name in values:
-            noise[name][(values[name] == 0) & (noise[name] == 0)] = EPSILON * scale
+            # R computes the residual at a row of leverage 1 as 0 or next to it, where y - fitted cannot.
+            is_zero = np.abs(values[name]) <= (noise[name] if name == "residuals" else 0)
+            noise[name] = np.where(is_zero, np.maximum(noise[name], EPSILON * scale), noise[name])
     reasons: dict[str, list[str]] = {name: [] for name in values}
     for names, where, reason in list(_unreliable(output, values, noise)):
         for name in set(names) & set(values):
@@ -59,12 +61,13 @@ def _spread(output: Output, name: str, part: Array, filler: float) -> Array:
     return whole
 
 
-def _natural_scales(output: Output) -> Iterator[tuple[str, float]]:
+def _natural_scales(output: Output) -> Iterator[tuple[str, float | Array]]:
     """For values that are exactly 0 by construction, where nudging shows no noise."""
-    used = _used(output)
     # A residual is what remains of the response and the terms of its fitted value.
-    sizes = np.abs(output.y[used]) + np.abs(output.x[used]) @ np.abs(np.nan_to_num(output.values["coefficients"]))
-    for name in ("residuals", "residual_quantiles", "fitted", "predicted", "qq_line_intercept", "qq_line_slope"):
+    sizes = np.abs(output.y) + np.abs(output.x) @ np.abs(np.nan_to_num(output.values["coefficients"]))
+    yield "residuals", sizes
+    sizes = sizes[_used(output)]
+    for name in ("residual_quantiles", "fitted", "predicted", "qq_line_intercept", "qq_line_slope"):
         yield name, float(sizes.max())
     for name in ("ss_total", "ss_regression", "ss_residual", "anova_sum_sq", "anova_mean_sq"):
         yield name, float(output.values["ss_total"][0] or sizes @ sizes)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from regcheck.quantities import QUANTITIES, Quantity
-from regcheck.read.table import NUMBER
+from regcheck.read.cells import NUMBER
 
 
 def results_schema() -> dict[str, Any]:

@@ -114,9 +114,10 @@ def _named_causes(counts: Counter[str]) -> list[NamedCause]:
 def _as_results(case: Case, answer: Answer) -> dict[str, Any]:
     """The answer in the plainest form of a results file, so that the record can serve as a baseline."""
     plain: dict[str, Any] = dict(answer.excuses)
-    for name, (values, positions, cells) in answer.values.items():
+    for name, (values, positions, _) in answer.values.items():
         axis = QUANTITIES[name].axis
-        numbers = values if cells is values and math.isfinite(sum(values)) else [as_json(value) for value in values]
+        is_plain = math.isfinite(sum(values)) and QUANTITIES[name].kind != "p-value"  # which may be a bound
+        numbers = values if is_plain else [as_json(value) for value in values]
         if positions == range(case.size(axis)):
             plain[name] = numbers[0] if axis == "scalar" else numbers
         else:

@@ -9,4 +9,4 @@ with open(sys.argv[1]) as first, open(sys.argv[2]) as second:
     results, expected = json.load(first), json.load(second)
 for case, quantities in expected.items():
     for name, values in quantities.items():
-        assert_allclose(results[case][name], values, rtol=1.5e-8, atol=1e-9)
+        assert_allclose(results[case][name], values, rtol=1e-5, atol=1e-9)

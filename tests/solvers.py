@@ -1,0 +1,89 @@
+"""Regressions that share no code with the core. Each solver maps (x, y) to (coefficients, inverse factor)."""
+
+import mpmath
+import numpy as np
+import scipy.linalg
+from scipy import stats
+
+
+def householder(x, y):
+    q, r = np.linalg.qr(x)
+    return scipy.linalg.solve_triangular(r, q.T @ y), scipy.linalg.solve_triangular(r, np.eye(len(r)))
+
+
+def scaled_svd(x, y):
+    lengths = np.linalg.norm(x, axis=0)
+    u, s, vt = np.linalg.svd(x / lengths, full_matrices=False)
+    factor = vt.T / s / lengths[:, None]
+    return factor @ (u.T @ y), factor
+
+
+def normal_equations(x, y):
+    lengths = np.linalg.norm(x, axis=0)
+    values, vectors = np.linalg.eigh((x / lengths).T @ (x / lengths))
+    factor = vectors / np.sqrt(np.abs(values).clip(1e-17)) / lengths[:, None]
+    return scipy.linalg.lu_solve(scipy.linalg.lu_factor(x.T @ x), x.T @ y), factor
+
+
+def rows_reversed(x, y):
+    return householder(x[::-1], y[::-1])
+
+
+def columns_scaled(x, y):
+    scales = 3.0 ** np.arange(1, x.shape[1] + 1)
+    beta, factor = householder(x * scales, y)
+    return beta * scales, factor * scales[:, None]
+
+
+def _problem(case):
+    """Complete rows and the columns that R keeps: these solvers have no rule of their own for either."""
+    w = np.ones(case.n_rows) if case.weights is None else case.weights
+    complete = ~np.isnan(np.column_stack([case.x, case.y, w])).any(axis=1)
+    kept = ~np.isnan(case.references["coefficients"].values)
+    return case.x[complete][:, kept], case.y[complete], w[complete]
+
+
+def solve_case(case, solver):
+    x, y, w = _problem(case)
+    beta, factor = solver(x * np.sqrt(w)[:, None], y * np.sqrt(w))
+    leverage = w * ((x @ factor) ** 2).sum(axis=1)
+    return _statistics(case, y, w, beta, factor @ factor.T, y - x @ beta, leverage)
+
+
+def solve_exactly(case):
+    x, y, w = _problem(case)
+    with mpmath.workdps(80):
+        big_x, big_y, big_w = (np.vectorize(mpmath.mpf)(part) for part in (x, y, w))
+        unscaled = np.array((mpmath.matrix((big_x.T * big_w @ big_x).tolist()) ** -1).tolist())
+        beta = unscaled @ (big_x.T @ (big_w * big_y))
+        exact = beta, unscaled, big_y - big_x @ beta, big_w * (big_x @ unscaled * big_x).sum(axis=1)
+        return _statistics(case, y, w, *(part.astype(float) for part in exact))
+
+
+@np.errstate(all="ignore")
+def _statistics(case, y, w, beta, unscaled, residuals, leverage):
+    n, p = np.count_nonzero(w), len(beta)
+    rss = w @ residuals**2
+    variance = rss / (n - p) if n > p else np.nan
+    errors = np.sqrt(variance * unscaled.diagonal())
+    margin = stats.t.ppf((1 + case.level) / 2, n - p) * errors
+    centre = np.average(y, weights=w) if case.intercept else 0
+    standard = np.sqrt(w) * residuals / np.sqrt(variance * (1 - leverage))
+    return {
+        "coefficients": beta,
+        "std_errors": errors,
+        "t_values": beta / errors,
+        "p_values": 2 * stats.t.sf(np.abs(beta / errors), n - p),
+        "conf_lower": beta - margin,
+        "conf_upper": beta + margin,
+        "vcov": variance * unscaled,
+        "sigma": np.sqrt(variance),
+        "ss_residual": rss,
+        "r_squared": 1 - rss / (w @ (y - centre) ** 2),
+        "log_likelihood": (np.log(w[w > 0]).sum() - n * (np.log(2 * np.pi * rss / n) + 1)) / 2,
+        "fitted": y - residuals,
+        "residuals": residuals,
+        "leverage": leverage,
+        "rstandard": standard,
+        "cooks_distance": standard**2 * leverage / (1 - leverage) / p,
+    }

@@ -1,0 +1,140 @@
+"""Results as people really write them."""
+
+import csv
+import json
+import subprocess
+from pathlib import Path
+
+import jsonschema
+import numpy as np
+import pytest
+from support import CASES, REGCHECK, ROOT, checks, r_value, r_values
+
+import regcheck
+from regcheck.reports.schema import results_schema
+
+A, B = r_value("ad-spend", "coefficients")
+SE_A, SE_B = r_value("ad-spend", "std_errors")
+[R2], [F] = r_value("ad-spend", "r_squared"), r_value("ad-spend", "f_statistic")
+RESIDUALS, VCOV = r_value("ad-spend", "residuals"), r_value("ad-spend", "vcov")
+
+JSON = json.dumps({"ad-spend": {"coefficients": {"(Intercept)": A, "x": B}, "r_squared": R2}}, indent=1)
+SHEET = f"case,quantity,label,value\nad-spend,coefficients,(Intercept),{A}\nad-spend,coefficients,x,{B}\nad-spend,r_squared,,{R2}\n"
+TABLE = f"term,estimate,std_error\n(Intercept),{A},{SE_A}\nx,{B},{SE_B}\n"
+
+ANY_TEXT = {
+    "clean": str.encode,
+    "byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "PowerShell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "blank rows": lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),
+    "upper case": lambda text: text.upper().encode(),
+}
+ONLY_CSV = {
+    "semicolons": lambda text: text.replace(",", ";").replace(".", ",").encode(),
+    "tabs": lambda text: text.replace(",", "\t").encode(),
+    "title": lambda text: f"회귀 결과; March, 2026\n,,,\n{text}".encode(),
+    "quoted": lambda text: "\n".join(",".join(f'"{c}"' for c in line.split(",")) for line in text.splitlines()).encode(),
+    "spaces": lambda text: text.replace(",", " , ").encode(),
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [(JSON, form) for form in ANY_TEXT] + [(text, form) for text in (SHEET, TABLE) for form in ANY_TEXT | ONLY_CSV],
+    ids=lambda value: value[:10].strip(),
+)
+def test_a_file_as_people_save_it_reads_as_a_clean_one(cli, text, form):
+    clean = cli("compare", text.encode(), "--case", "ad-spend", "--json").record
+    saved = cli("compare", (ANY_TEXT | ONLY_CSV)[form](text), "--case", "ad-spend", "--json").record
+    assert clean["totals"]["match"] == 2
+    assert (saved["checks"], saved["results"]) == (clean["checks"], clean["results"])
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"R.Squared": [R2]},
+        {"rsquared": str(R2)},
+        {"r squared": {"R2": R2}},
+        {"params": {"const": A, "x": B}},
+        {"coef": {"_cons": [A], "X": [B]}},
+        {"coef": [[A], [B]]},
+        {"coef": [[A, B]]},
+        {"resid": dict(enumerate(RESIDUALS))},
+        {"resid": dict(list(enumerate(RESIDUALS, 1))[4:])},
+        {"anova_f": {"x": F, "Residual": float("nan")}},
+        {"anova_f": [F, "NA"]},
+        {"fstatistic": [F, 1, 8], "df.residual": 8},
+        {"fstatistic": {"value": F, "numdf": 1, "dendf": 8}},
+        {"vcov": [VCOV[:2], VCOV[2:]]},
+        {"vcov": {"x": {"Intercept": VCOV[2]}}},
+        {"vcov": {"x, const": VCOV[2], "x,x": VCOV[3]}},
+        {"r_squared": R2, "error": None, "skip": False},
+    ],
+    ids=lambda answer: json.dumps(answer)[:40],
+)
+def test_other_spellings_and_shapes(cli, answer):
+    ran = cli("compare", {"Ad_Spend": answer}, "--json")
+    assert ran.code == 0
+    assert ran.record["totals"]["unchecked"] == 0
+
+
+@pytest.mark.parametrize("label", ["x:g[T.c]", "C(g)[T.c]:x", "x:gc"])
+def test_patsy_labels(label):
+    regcheck.assert_matches("interaction", {"coefficients": {label: r_value("interaction", "coefficients")[-1]}})
+
+
+@pytest.mark.parametrize(
+    ("id", "name"),
+    [("missing-values", "residuals"), ("zero-weight", "leverage"), ("duplicate-column", "std_errors"), ("dummy-trap", "anova_df")],
+)
+def test_a_list_may_leave_out_what_r_leaves_out(id, name):
+    short = [value for value in r_value(id, name) if not np.isnan(value)]
+    assert len(short) < len(r_value(id, name))
+    regcheck.assert_matches(id, {name: short}, require=name)
+
+
+@pytest.mark.parametrize(
+    "header",
+    ['"","Estimate","Std. Error","t value","Pr(>|t|)","2.5 %","97.5 %"', ",Coef.,Std.Err.,t,P>|t|,[0.025,0.975]",
+     "term,estimate,std.error,statistic,p.value,conf.low,conf.high"],
+)  # fmt: skip
+def test_coefficient_tables(cli, header):
+    names = ["coefficients", "std_errors", "t_values", "p_values", "conf_lower", "conf_upper"]
+    rows = zip(["Intercept", "x"], *(r_value("ad-spend", name) for name in names), strict=True)
+    text = "\n".join([header, *(",".join(map(str, row)) for row in rows)])
+    record = cli("compare", text.encode(), "--case", "ad-spend", "--json").record
+    assert [name for _, name in checks(record, "match")] == names
+
+
+def test_json_lines_several_files_and_standard_input(tmp_path):
+    (tmp_path / "more.csv").write_text(SHEET)
+    lines = '{"meta": {"name": "mine"}}\n\n{"amazon": {"n_obs": 17}}\n{"amazon": {"rank": 2}}\n'
+    ran = subprocess.run([*REGCHECK, "compare", "-", tmp_path / "more.csv", "--json"], input=lines.encode(), capture_output=True)
+    assert json.loads(ran.stdout)["totals"]["match"] == 4
+
+
+def test_the_exported_sheet_passes_once_filled_in(cli):
+    selected = ["--case", "interaction", "--case", "missing-values", "--case", "nist-pontius"]
+    assert cli("export", "out", *selected).code == 0
+    assert cli("compare", "out/results.csv").code == 2
+    header, *rows = csv.reader(Path("out/results.csv").read_text().splitlines())
+    values = {}
+    for row in rows:
+        row[3] = next(values.setdefault((row[0], row[1]), iter(r_value(row[0], row[1]))))
+    with open("out/results.csv", "w", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+    assert cli("compare", "out/results.csv", *selected, "--require", "*").code == 0
+    assert cli("export", "out", *selected).code == 2, "a filled-in sheet is not overwritten"
+    assert cli("compare", "out/results.csv").code == 0
+
+
+def test_the_schema_takes_real_results_and_refuses_typos():
+    validator = jsonschema.Draft202012Validator(results_schema())
+    validator.check_schema(results_schema())
+    validator.validate(json.loads((ROOT / "examples" / "results.json").read_text()))
+    validator.validate(json.loads((ROOT / "tests" / "printed.json").read_text()))
+    validator.validate(regcheck.compare({case.id: r_values(case) for case in CASES if case.n_rows < 20})["results"])
+    for wrong in ({"r_sqared": 1}, {"sigma": [1, 2]}, {"sigma": "big"}, {"sigma": True}):
+        assert not validator.is_valid({"ad-spend": wrong})

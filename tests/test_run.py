@@ -1,0 +1,154 @@
+"""`run` against adapters that misbehave: each fault costs at most its own case."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from support import REGCHECK, ROOT
+
+FAKE = ["--", sys.executable, ROOT / "tests" / "fake_adapter.py"]
+THREE = ["--case", "ad-spend", "--case", "amazon", "--case", "heights"]
+
+
+def statuses(ran):
+    return [case["status"] for case in ran.record["cases"]]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def assert_no_process_is_left():
+    pids = Path("pids").read_text().split()
+
+    def states():
+        return subprocess.run(["ps", "-o", "stat=", "-p", ",".join(pids)], capture_output=True, text=True).stdout.split()
+
+    assert pids
+    wait_for(lambda: all(state.startswith("Z") for state in states()))
+
+
+@pytest.mark.parametrize(
+    ("mode", "reason"),
+    [
+        ("crash", "died of signal 6\nabout to do amazon"),
+        ("silent", "ended without answering\nabout to do amazon"),
+        ("endless-lines", "kept printing without answering"),
+        ("endless-line", "kept printing without answering"),
+        ("endless-meta", "kept printing without answering"),
+        ("unknown-id", '{"amazing"'),
+        ("misspelt", "unknown quantity 'n_ob'"),
+        ("twice", "given twice"),
+    ],
+)
+def test_a_fault_costs_its_own_case(cli, mode, reason):
+    ran = cli("run", *THREE, "--json", "-o", "saved.json", *FAKE, mode)
+    assert (ran.code, statuses(ran)) == (1, ["passed", "error", "passed"])
+    assert reason in ran.record["cases"][1]["reason"]
+    again = cli("compare", "saved.json", *THREE, "--json").record
+    assert again | {"inputs": None} == ran.record | {"inputs": None}
+
+
+def test_a_hang_shows_the_log_and_leaves_no_process(cli):
+    ran = cli("run", *THREE, "--timeout", "2", *FAKE, "hang")
+    assert ran.code == 1
+    assert "gave no answer for 2 seconds" in ran.out
+    assert "| about to do amazon" in ran.out
+    assert "2 match" in ran.out
+    assert_no_process_is_left()
+
+
+def test_a_child_that_outlives_the_adapter_is_stopped(cli):
+    assert cli("run", *THREE, *FAKE, "orphan").code == 0
+    assert_no_process_is_left()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_leaves_no_process(cli, stop):
+    def allow_interrupts():  # a shell makes background jobs ignore them
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    command = [*REGCHECK, "run", *THREE, *FAKE, "hang"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=allow_interrupts) as process:
+        wait_for(lambda: Path("pids").exists() and Path("pids").read_text())
+        process.send_signal(stop)
+        assert (process.wait(), process.stderr.read()) == (128 + stop, b"")
+    assert_no_process_is_left()
+
+
+def test_rubbish_is_shown_but_never_judged(cli):
+    ran = cli("run", *THREE, *FAKE, "rubbish")
+    assert ran.code == 0
+    assert "\\x1b[2J rubbish" in ran.err
+
+
+def test_answers_may_come_at_the_end_in_any_order(cli):
+    assert statuses(cli("run", *THREE, "--json", *FAKE, "at-the-end")) == ["passed"] * 3
+
+
+def test_a_program_that_never_reads_blocks_nothing(cli):
+    assert statuses(cli("run", *THREE, "--json", *FAKE, "never-reads")) == ["passed", "error", "error"]
+
+
+def test_a_command_that_cannot_start_is_said_once(cli):
+    ran = cli("run", "--", "./no-such-program")
+    assert (ran.code, ran.out, ran.err.count("cannot start")) == (2, "", 1)
+
+
+def test_progress_shows_on_a_terminal_and_so_does_colour(cli):
+    ours, theirs = pty.openpty()
+    environment = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {"TERM": "xterm"}
+    subprocess.run([*REGCHECK, "run", *THREE, *FAKE, "well"], stdout=theirs, stderr=theirs, env=environment, check=True)
+    shown = os.read(ours, 10_000)
+    os.close(ours)
+    os.close(theirs)
+    assert b"Running cases: 2 of 3" in shown
+    assert b"\x1b[1;32mPASSED" in shown
+
+
+def test_saved_results_keep_the_digits_as_written(cli):
+    program = ["--", sys.executable, "-c", """print('{"ad-spend": {"sigma": 2.600, "anova_f": {"Residuals": NaN}}}')"""]
+    assert cli("run", "--case", "ad-spend", "--accept", "rounded", "-o", "saved.json", *program).code == 1
+    assert '{"sigma": 2.600, "anova_f": {"Residuals": "NaN"}}' in Path("saved.json").read_text()
+
+
+def test_exported_requests_work_without_the_runner(cli):
+    cli("export", "out", "--case", "missing-values")
+    request = json.loads(Path("out/cases.jsonl").read_text())
+    keys = "case formula data new_data columns x y new_x intercept weights terms assign level tol"
+    assert list(request) == keys.split()
+    assert (request["x"][0], request["y"][5], len(request["y"])) == ([1, None], None, 16)
+    assert Path("out/data/missing-values.csv").read_text().startswith("x,y\nNA,")
+    with open("out/cases.jsonl") as requests:
+        answers = subprocess.check_output([sys.executable, "-m", "regcheck.adapters.with_core"], stdin=requests)
+    assert cli("compare", answers, "--case", "missing-values", "--require", "*").code == 0
+
+
+def test_the_default_is_the_core_and_it_passes(cli):
+    assert cli("run", "--require", "*").code == 0
+
+
+def test_the_scipy_adapter(cli):
+    ran = cli("run", "--with", "scipy", "--tag", "basic", "--accept", "qq-filliben", "--json")
+    assert (ran.code, statuses(ran).count("passed")) == (0, 4)
+
+
+def test_a_library_that_is_not_installed_gives_the_command(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    ran = cli("run", "--with", "scikit-learn")
+    assert ran.code == 2
+    assert "pip install scikit-learn" in ran.err
+
+
+def test_the_sql_example(cli):
+    ran = cli("run", "--tag", "basic", "--json", "--", sys.executable, ROOT / "examples" / "sql" / "adapter.py")
+    assert (ran.code, statuses(ran).count("passed")) == (0, 4)
