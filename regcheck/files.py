@@ -2,6 +2,7 @@
 
 import json
 import os
+import stat
 import sys
 from pathlib import Path
 
@@ -13,7 +14,8 @@ def read_bytes(path: str | Path, limit: int = limits.TEXT_BYTES) -> bytes:
     """Reads a file, or standard input for `-`."""
     try:
         with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as stream:
-            size = os.fstat(stream.fileno()).st_size
+            status = os.fstat(stream.fileno())
+            size = status.st_size if stat.S_ISREG(status.st_mode) else 0
             data = stream.read(size or limit + 1) if size <= limit else b""
     except OSError as error:
         raise RegcheckError(f"cannot read {path}: {error.strerror}") from None

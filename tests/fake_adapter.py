@@ -35,7 +35,9 @@ for request in reversed(requests) if mode == "at-the-end" else requests:
             start_child()
             time.sleep(60)
         elif mode in ("endless-lines", "endless-line", "endless-meta"):
-            text = {"endless-lines": "again\n", "endless-line": "x" * 1000, "endless-meta": '{"meta": {"a": 1}}\n'}[mode]
+            text = {"endless-lines": "again\n", "endless-line": "x" * 1000, "endless-meta": '{"meta": {"a": 1}}\n'}[
+                mode
+            ]
             for _ in range(10**6):
                 sys.stdout.write(text)
             time.sleep(60)

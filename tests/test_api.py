@@ -42,7 +42,9 @@ def test_labels_win_over_position():
         regcheck.assert_matches("ad-spend", {"coefficients": pd.Series({"x": A, "Intercept": B})})
 
 
-@pytest.mark.parametrize("values", [{}, {"sigma": True}, {"sigma": 1j}, {"coef": {A, B}}, {"coef": pd.Series([A, A], ["x", "x"])}])
+@pytest.mark.parametrize(
+    "values", [{}, {"sigma": True}, {"sigma": 1j}, {"coef": {A, B}}, {"coef": pd.Series([A, A], ["x", "x"])}]
+)
 def test_nothing_or_nonsense_is_no_pass(values):
     with pytest.raises(regcheck.RegcheckError):
         regcheck.assert_matches("ad-spend", values)

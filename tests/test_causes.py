@@ -86,6 +86,7 @@ def test_right_coefficients_rule_out_another_model():
     assert causes(regcheck.compare({"ad-spend": {"sigma": through_origin}})) == {"intercept-omitted"}
     both = {"sigma": through_origin, "coefficients": r_value("ad-spend", "coefficients")}
     assert not causes(regcheck.compare({"ad-spend": both}))
+    assert not regcheck.compare({"ad-spend": both}, accept="intercept-omitted")["passed"]
 
 
 def test_causes_combine_in_a_single_number():

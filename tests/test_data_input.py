@@ -1,5 +1,7 @@
 """What `record` makes of a data file and a formula, before R sees either."""
 
+from unicodedata import normalize
+
 import pytest
 
 from regcheck import RegcheckError
@@ -35,8 +37,9 @@ def test_reads_as_a_clean_file_and_keeps_only_the_columns_named(content):
     assert read(content) == DATA
 
 
-def test_names_with_spaces_or_in_korean():
-    assert read("광고 비용,매출\n1,2\n", "매출 ~ `광고 비용`") == {"광고 비용": [1], "매출": [2]}
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_names_with_spaces_or_in_korean(form):
+    assert read(normalize(form, "광고 비용,매출\n1,2\n"), "매출 ~ `광고 비용`") == {"광고 비용": [1], "매출": [2]}
 
 
 def test_a_dot_takes_every_named_column():
@@ -66,6 +69,8 @@ def test_text_is_written_so_that_no_spreadsheet_runs_it_and_reads_back():
         ("x,g,y\n1,5,a,2\n", "line 2 has 4 cells"),
         ("x,x,g,y\n1,1,a,2\n", "2 columns are named 'x'"),
         ("id,x,g,y\n1,1,a,2\nTotal,1,,2\n", "row of totals"),
+        ("g,x,y\na,1,2\nTotal,1,2\n", "row of totals"),
+        ("x,g,y\n1,North,2\n2,north.,3\n", "both 'North' and 'north.'"),
         ("x,g,y\n", "no rows"),
         ("x,g,z\n1,a,2\n", "no header row names 'y'"),
         ("x,g,y\n1,가,2\n".encode("cp949"), "not UTF-8"),

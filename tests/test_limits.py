@@ -20,7 +20,11 @@ def capped(*words, file_bytes=resource.RLIM_INFINITY):
     """In 600 MB and 10 seconds of processor time."""
 
     def cap():
-        for limit, size in ((resource.RLIMIT_AS, 600 * 2**20), (resource.RLIMIT_CPU, 10), (resource.RLIMIT_FSIZE, file_bytes)):
+        for limit, size in (
+            (resource.RLIMIT_AS, 600 * 2**20),
+            (resource.RLIMIT_CPU, 10),
+            (resource.RLIMIT_FSIZE, file_bytes),
+        ):
             resource.setrlimit(limit, (size, size))
 
     return subprocess.run([*REGCHECK, *words], capture_output=True, text=True, preexec_fn=cap)
@@ -37,6 +41,21 @@ def test_too_large_a_file(cli, name):
         file.truncate(limits.TEXT_BYTES + 1)
     ran = capped("compare", name)
     assert (ran.returncode, ran.stderr) == (2, f"regcheck: {name} is larger than the limit of 128 MB\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "term,estimate\n" + "".join(f"x{number},1\n" for number in range(200_000)),
+        "1" * 130_000 + "x,estimate\n1,2\n",
+        '{"ad-spend": {"sigma": "1e-' + "9" * 30 + '"}}',
+    ],
+    ids=["many rows", "long heading", "long exponent"],
+)
+def test_odd_input_below_the_limits_is_refused_in_linear_time(cli, text):
+    Path("odd").write_text(text)
+    ran = capped("compare", "odd", "--case", "ad-spend")
+    assert (ran.returncode, "internal error" in ran.stderr) == (2, False)
 
 
 def test_too_deep_a_file(cli):
@@ -127,7 +146,9 @@ def test_a_failed_write_leaves_the_old_file_whole(cli):
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"report.json": "old"}
 
 
-@pytest.mark.parametrize(("words", "code"), [(["show", "heights", "fitted"], 0), (["compare", ROOT / "tests" / "printed.json"], 1)])
+@pytest.mark.parametrize(
+    ("words", "code"), [(["show", "heights", "fitted"], 0), (["compare", ROOT / "tests" / "printed.json"], 1)]
+)
 def test_a_closed_pipe_keeps_the_exit_code_and_gives_no_traceback(words, code):
     reader, writer = os.pipe()
     os.close(reader)
@@ -149,7 +170,11 @@ print(json.dumps([code, sorted({"numpy", "scipy", "pandas", "matplotlib"} & set(
 
 @pytest.mark.parametrize(
     "words",
-    [["all.json"], ["all.json", "--accept", "minimum-norm", "--json"], [ROOT / "tests" / "printed.json", "--accept", "rounded"]],
+    [
+        ["all.json"],
+        ["all.json", "--accept", "minimum-norm", "--json"],
+        [ROOT / "tests" / "printed.json", "--accept", "rounded"],
+    ],
 )
 def test_a_passing_compare_needs_no_numpy_and_loads_only_the_cases_named(cli, words):
     Path("all.json").write_text(json.dumps({case.id: r_values(case) for case in BASIC}))

@@ -10,10 +10,11 @@ from support import r_value, r_values
 import regcheck
 
 [AIC], [SIGMA] = r_value("ad-spend", "aic"), r_value("ad-spend", "sigma")
+UNEXPLAINED = r_value("ad-spend-no-intercept", "ss_residual")[0] / r_value("ad-spend", "syy")[0]
 GOOD = {"meta": {"name": "mylib", "version": "1.2"}, "ad-spend": {"sigma": 2.63050664652, "n_obs": 10}}
 BAD = GOOD | {
     "ad-spend": {"aic": AIC - 2, "sigma": SIGMA * 1.0000002, "r_squared": 0.8497, "n_obs": 10},
-    "ad-spend-no-intercept": {"r_squared": 0.840362361241864, "adj_r_squared": 0.822624845824293},
+    "ad-spend-no-intercept": {"r_squared": 1 - UNEXPLAINED, "adj_r_squared": 1 - UNEXPLAINED * 10 / 9},
     "amazon": {"n_obs": 17},
     "heights": {"error": "out of memory\nline 1 of the log\nline 2"},
     "zero-weight": {"skip": "no weights"},
@@ -174,7 +175,9 @@ def test_bad_settings(cli, snapshot):
 
 
 def test_settings_apply_and_flags_go_over_them(cli):
-    Path("regcheck.toml").write_text('case = "amazon"\nreport = ["out/r.md"]\n[accept]\nrounded = "we print 4 digits"\n')
+    Path("regcheck.toml").write_text(
+        'case = "amazon"\nreport = ["out/r.md"]\n[accept]\nrounded = "we print 4 digits"\n'
+    )
     results = {"amazon": {"sigma": 0.8001}, "ad-spend": {"aic": AIC - 2, "sigma": 2.631}}
     assert "for 1 check, proving 4 digits or more: we print 4 digits" in cli("compare", results).out
     assert Path("out/r.md").read_text().startswith("## PASSED")

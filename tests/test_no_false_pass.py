@@ -44,7 +44,9 @@ def test_one_element_just_within_its_tolerance_passes(case):
 
 
 @pytest.mark.parametrize("wrong", [math.nan, math.inf])
-@pytest.mark.parametrize("case", regcheck.cases(["ad-spend", "zero-weight", "duplicate-column", "perfect-fit"]), ids=str)
+@pytest.mark.parametrize(
+    "case", regcheck.cases(["ad-spend", "zero-weight", "duplicate-column", "perfect-fit"]), ids=str
+)
 def test_no_number_where_r_has_one(case, wrong):
     values, names = changed_one_by_one(case, lambda *_: wrong)
     assert {name for _, name in checks(regcheck.compare({case.id: values}), "mismatch")} == names
@@ -130,9 +132,15 @@ def test_the_normal_equations_are_caught(id):
     assert causes(record) == {"lost-digits"}
 
 
-NAMES = st.sampled_from(["ad-spend", "meta", "n_obs", "coef", "vcov", "skip", "error", "x", "0", "fstatistic", "p_values"])
-CELLS = st.none() | st.booleans() | st.floats() | st.integers(0, 12) | st.sampled_from(["NA", "<1e-5", "1e999", "2.6", ""])
-TREES = st.recursive(CELLS, lambda tree: st.lists(tree, max_size=3) | st.dictionaries(NAMES | st.text(max_size=3), tree, max_size=3))
+NAMES = st.sampled_from(
+    ["ad-spend", "meta", "n_obs", "coef", "vcov", "skip", "error", "x", "0", "fstatistic", "p_values"]
+)
+CELLS = (
+    st.none() | st.booleans() | st.floats() | st.integers(0, 12) | st.sampled_from(["NA", "<1e-5", "1e999", "2.6", ""])
+)
+TREES = st.recursive(
+    CELLS, lambda tree: st.lists(tree, max_size=3) | st.dictionaries(NAMES | st.text(max_size=3), tree, max_size=3)
+)
 DOCUMENTS = TREES | st.dictionaries(NAMES, TREES, max_size=3).map(lambda answer: {"ad-spend": answer})
 LINES = st.lists(st.lists(NAMES | CELLS.map(str) | st.text(max_size=3), max_size=5).map(",".join), max_size=4)
 SHEETS = st.tuples(st.sampled_from(["case,quantity,label,value", "term,estimate", ""]), LINES)
@@ -144,7 +152,9 @@ SAMPLE = b'{"ad-spend": {"n_obs": 10, "coef": {"x": 2.608695652173913}, "p_value
     st.binary(max_size=60)
     | DOCUMENTS.map(lambda document: json.dumps(document).encode())
     | SHEETS.map(lambda sheet: "\n".join([sheet[0], *sheet[1]]).encode())
-    | st.tuples(st.integers(0, len(SAMPLE)), st.binary(max_size=2)).map(lambda e: SAMPLE[: e[0]] + e[1] + SAMPLE[e[0] + 1 :])
+    | st.tuples(st.integers(0, len(SAMPLE)), st.binary(max_size=2)).map(
+        lambda e: SAMPLE[: e[0]] + e[1] + SAMPLE[e[0] + 1 :]
+    )
 )
 def test_any_bytes_get_an_exit_code_and_0_needs_a_number(tmp_path_factory, content):
     results, report = (tmp_path_factory.getbasetemp() / name for name in ("fuzzed", "fuzzed.json"))

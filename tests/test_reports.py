@@ -56,9 +56,16 @@ def test_json_is_strict_and_is_the_record(cli):
 
 def test_junit_has_a_test_for_each_case_and_quantity(cli):
     xml = junitparser.JUnitXml.fromstring(report(cli, "xml", "--tag", "basic").encode())
-    outcomes = {(suite.name, test.name): [type(each).__name__ for each in test.result] for suite in xml for test in suite}
+    outcomes = {
+        (suite.name, test.name): [type(each).__name__ for each in test.result] for suite in xml for test in suite
+    }
     assert (xml.failures, xml.errors, xml.tests) == (2, 1, len(outcomes))
-    assert [outcomes["ad-spend", name] for name in ("n_obs", "sigma", "aic", "bic")] == [[], [], ["Failure"], ["Skipped"]]
+    assert [outcomes["ad-spend", name] for name in ("n_obs", "sigma", "aic", "bic")] == [
+        [],
+        [],
+        ["Failure"],
+        ["Skipped"],
+    ]
     assert (outcomes["amazon", "case"], outcomes["heights", "case"]) == (["Skipped"], ["Error"])
 
 
@@ -70,14 +77,31 @@ def test_junit_under_a_baseline_fails_only_what_got_worse(cli):
 
 def test_markdown_keeps_text_as_text(cli):
     page = Page(MarkdownIt("commonmark").enable("table").render(report(cli, "md")))
-    assert page.tags <= {"h2", "h3", "p", "ul", "li", "code", "table", "thead", "tbody", "tr", "th", "td", "details", "summary"}
+    assert page.tags <= {
+        "h2",
+        "h3",
+        "p",
+        "ul",
+        "li",
+        "code",
+        "table",
+        "thead",
+        "tbody",
+        "tr",
+        "th",
+        "td",
+        "details",
+        "summary",
+    }
     assert page.text.count('<script>alert(1)</script> "q" ]]> & `c` *b* [l]') == 3
     assert "aic-without-sigma (convention) explains 1 difference" in page.text
     assert "@all" not in page.text
 
 
 def test_markdown_fits_a_comment_when_everything_differs(cli):
-    results = {case.id: {name: [v + 1.5 for v in values] for name, values in r_values(case).items()} for case in CASES[:9]}
+    results = {
+        case.id: {name: [v + 1.5 for v in values] for name, values in r_values(case).items()} for case in CASES[:9]
+    }
     assert 1000 < len(report(cli, "md", results=results)) < 65_536
 
 

@@ -19,7 +19,8 @@ SE_A, SE_B = r_value("ad-spend", "std_errors")
 RESIDUALS, VCOV = r_value("ad-spend", "residuals"), r_value("ad-spend", "vcov")
 
 JSON = json.dumps({"ad-spend": {"coefficients": {"(Intercept)": A, "x": B}, "r_squared": R2}}, indent=1)
-SHEET = f"case,quantity,label,value\nad-spend,coefficients,(Intercept),{A}\nad-spend,coefficients,x,{B}\nad-spend,r_squared,,{R2}\n"
+SHEET = f"case,quantity,label,value\nad-spend,coefficients,(Intercept),{A}\n"
+SHEET += f"ad-spend,coefficients,x,{B}\nad-spend,r_squared,,{R2}\n"
 TABLE = f"term,estimate,std_error\n(Intercept),{A},{SE_A}\nx,{B},{SE_B}\n"
 
 ANY_TEXT = {
@@ -34,7 +35,9 @@ ONLY_CSV = {
     "semicolons": lambda text: text.replace(",", ";").replace(".", ",").encode(),
     "tabs": lambda text: text.replace(",", "\t").encode(),
     "title": lambda text: f"회귀 결과; March, 2026\n,,,\n{text}".encode(),
-    "quoted": lambda text: "\n".join(",".join(f'"{c}"' for c in line.split(",")) for line in text.splitlines()).encode(),
+    "quoted": lambda text: "\n".join(
+        ",".join(f'"{c}"' for c in line.split(",")) for line in text.splitlines()
+    ).encode(),
     "spaces": lambda text: text.replace(",", " , ").encode(),
 }
 
@@ -87,7 +90,12 @@ def test_patsy_labels(label):
 
 @pytest.mark.parametrize(
     ("id", "name"),
-    [("missing-values", "residuals"), ("zero-weight", "leverage"), ("duplicate-column", "std_errors"), ("dummy-trap", "anova_df")],
+    [
+        ("missing-values", "residuals"),
+        ("zero-weight", "leverage"),
+        ("duplicate-column", "std_errors"),
+        ("dummy-trap", "anova_df"),
+    ],
 )
 def test_a_list_may_leave_out_what_r_leaves_out(id, name):
     short = [value for value in r_value(id, name) if not np.isnan(value)]
@@ -111,7 +119,9 @@ def test_coefficient_tables(cli, header):
 def test_json_lines_several_files_and_standard_input(tmp_path):
     (tmp_path / "more.csv").write_text(SHEET)
     lines = '{"meta": {"name": "mine"}}\n\n{"amazon": {"n_obs": 17}}\n{"amazon": {"rank": 2}}\n'
-    ran = subprocess.run([*REGCHECK, "compare", "-", tmp_path / "more.csv", "--json"], input=lines.encode(), capture_output=True)
+    ran = subprocess.run(
+        [*REGCHECK, "compare", "-", tmp_path / "more.csv", "--json"], input=lines.encode(), capture_output=True
+    )
     assert json.loads(ran.stdout)["totals"]["match"] == 4
 
 

@@ -31,7 +31,9 @@ def assert_no_process_is_left():
     pids = Path("pids").read_text().split()
 
     def states():
-        return subprocess.run(["ps", "-o", "stat=", "-p", ",".join(pids)], capture_output=True, text=True).stdout.split()
+        return subprocess.run(
+            ["ps", "-o", "stat=", "-p", ",".join(pids)], capture_output=True, text=True
+        ).stdout.split()
 
     assert pids
     wait_for(lambda: all(state.startswith("Z") for state in states()))
@@ -41,7 +43,7 @@ def assert_no_process_is_left():
     ("mode", "reason"),
     [
         ("crash", "died of signal 6\nabout to do amazon"),
-        ("silent", "ended without answering\nabout to do amazon"),
+        ("silent", "ended without answering on one line of JSON\nabout to do amazon"),
         ("endless-lines", "kept printing without answering"),
         ("endless-line", "kept printing without answering"),
         ("endless-meta", "kept printing without answering"),

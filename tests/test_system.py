@@ -51,7 +51,9 @@ def test_the_page_in_a_browser(cli, width):
     cli("compare", results, "--report", "page.html")
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"), args=quiet)
+        browser = playwright.chromium.launch(
+            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"), args=quiet
+        )
         page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
         requests = []
         page.on("request", lambda request: requests.append(request.url))

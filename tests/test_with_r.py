@@ -101,6 +101,7 @@ def test_a_case_is_replaced_only_when_asked_and_only_whole(cli):
     Path("data.csv").write_text(DATA)
     cli("record", "data.csv", "y ~ x", "--out", "mine")
     Path("mine/notes.txt").write_text("keep me")
+    Path("mine/data.csv").write_text(DATA)
     before = {path: path.read_bytes() for path in Path("mine").iterdir()}
     assert cli("record", "data.csv", "y ~ g", "--out", "mine").code == 2
     assert "R could not fit" in cli("record", "data.csv", "y ~ log(w)", "--out", "mine", "--force").err

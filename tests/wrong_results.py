@@ -91,7 +91,11 @@ shows("qq-filliben", "eleven-rows")(lambda c: {"qq_theoretical": stats.probplot(
 
 
 def anova(case, kind):
-    fit = smf.ols(case.formula, case.data).fit() if case.weights is None else smf.wls(case.formula, case.data, weights=case.weights).fit()
+    fit = (
+        smf.ols(case.formula, case.data).fit()
+        if case.weights is None
+        else smf.wls(case.formula, case.data, weights=case.weights).fit()
+    )
     return {"anova_sum_sq": sm.stats.anova_lm(fit, typ=kind).sum_sq.drop("Intercept", errors="ignore")}
 
 
@@ -113,7 +117,9 @@ def _(case):
 @shows("prediction-without-sqrt", "ad-spend")
 def _(case):
     fit, frame = ols(case), intervals(case)
-    return {"prediction_upper": frame["mean"] + stats.t.ppf(0.975, 8) * fit.scale**0.5 * (1 + frame.mean_se**2 / fit.scale)}
+    return {
+        "prediction_upper": frame["mean"] + stats.t.ppf(0.975, 8) * fit.scale**0.5 * (1 + frame.mean_se**2 / fit.scale)
+    }
 
 
 @shows("likelihood-without-weights", "uneven-weights")

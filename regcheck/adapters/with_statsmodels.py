@@ -22,7 +22,9 @@ _PREDICTION = ["mean_ci_lower", "mean_ci_upper", "obs_ci_lower", "obs_ci_upper"]
 
 def answer(request: Request) -> dict[str, Any]:
     # Names joined by + * : mean the same to R and to statsmodels. Any other formula goes by R's model matrix.
-    is_plain = re.fullmatch(r"[\w ~+*:]+", request["formula"], re.ASCII) and not any(map(keyword.iskeyword, request["data"]))
+    is_plain = re.fullmatch(r"[\w ~+*:]+", request["formula"], re.ASCII) and not any(
+        map(keyword.iskeyword, request["data"])
+    )
     formula, data, new_data = _as_written(request) if is_plain else _by_model_matrix(request)
     weights, alpha = request["weights"], 1 - request["level"]
     fit = (smf.ols(formula, data) if weights is None else smf.wls(formula, data, weights=weights)).fit()

@@ -32,7 +32,13 @@ def main() -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     for name in {"SIGTERM", "SIGHUP"}.intersection(dir(signal)):  # unwinding stops any child process
         signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
-    return run(sys.argv[1:])
+    try:
+        return run(sys.argv[1:])
+    except Exception as error:  # Python's own exit code, 1, would blame the implementation under test
+        if sys.flags.dev_mode:
+            raise
+        remark(f"regcheck: internal error: {printable(repr(error))}\n  PYTHONDEVMODE=1 shows where it arose.")
+        return 2
 
 
 def run(words: Sequence[str]) -> int:

@@ -35,8 +35,12 @@ def build_parser() -> argparse.ArgumentParser:
     _add_judging(compare)
 
     run = command("run", "feed the cases to an implementation and judge its answers")
-    run.add_argument("adapter", nargs="*", metavar="-- COMMAND", help="a program that reads requests and prints results")
-    run.add_argument("--with", dest="bundled", metavar="NAME", help="core (default), statsmodels, scikit-learn, scipy, r")
+    run.add_argument(
+        "adapter", nargs="*", metavar="-- COMMAND", help="a program that reads requests and prints results"
+    )
+    run.add_argument(
+        "--with", dest="bundled", metavar="NAME", help="core (default), statsmodels, scikit-learn, scipy, r"
+    )
     run.add_argument("-o", "--output", metavar="FILE", help="save the results")
     run.add_argument("--timeout", type=float, metavar="SECONDS", help="how long to wait for the next answer (60)")
     _add_judging(run)

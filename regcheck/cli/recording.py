@@ -14,15 +14,16 @@ _FOR_NEW_CASES = ["out", "weights", "new_data", "level", "tag", "purpose", "sour
 
 def record_command(arguments: Namespace) -> int:
     is_new = any(getattr(arguments, flag) is not None for flag in _FOR_NEW_CASES)
-    if not is_new and not any(Path(word).is_file() or "~" in word[1:] for word in arguments.inputs):
+    if not is_new and all(Path(word).is_dir() for word in arguments.inputs):
         return _again([Suite(folder) for folder in arguments.inputs])
     if len(arguments.inputs) != 2 or not arguments.out:
         raise RegcheckError(
-            "a new case needs a data file, a formula in quotes and --out",
+            "record needs a data file, a formula in quotes and --out, or else folders of existing cases",
             "For example: regcheck record data.csv 'y ~ x' --out cases/mine",
         )
     level = 0.95 if arguments.level is None else arguments.level
-    job = job_from_files(*arguments.inputs, arguments.weights, arguments.new_data, level)
+    data, formula = arguments.inputs
+    job = job_from_files(data, formula, arguments.weights, arguments.new_data, level)
     about = About(arguments.purpose or "", arguments.tag or (), arguments.source or "", arguments.licence or "")
     with console.progress("Measuring noise in R") as progress:
         record(job, about, Path(arguments.out), progress, replace=arguments.force)

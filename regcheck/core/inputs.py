@@ -47,7 +47,9 @@ def fit(
     columns = ["(Intercept)"] * intercept + names
     if not columns:
         raise ValueError("there is nothing to estimate: x has no columns and there is no intercept")
-    problem = Problem(matrix, response, prior, None, intercept, level, tol, columns, term_names, [0] * intercept + [*assign])
+    problem = Problem(
+        matrix, response, prior, None, intercept, level, tol, columns, term_names, [0] * intercept + [*assign]
+    )
     model = Fit(problem if new_x is None else problem._replace(new_x=new_model_matrix(new_x, problem)))
     if not model.n_obs:
         raise ValueError("there are no rows to fit" + (": each has a missing value or weight 0" if rows else ""))

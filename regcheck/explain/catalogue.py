@@ -32,7 +32,7 @@ def _weighted(fit: Fit) -> bool:
 
 
 def _aliased(fit: Fit) -> bool:
-    return fit.rank < fit.x.shape[1]
+    return bool(fit.rank < fit.x.shape[1])
 
 
 def _mean(fit: Fit, _: Any) -> float:

@@ -41,13 +41,15 @@ class Difference:
         return all(test(self.comparison.elements.yours[index]) for index in self.comparison.differing)
 
     def is_accounted_for(self, expected: Sequence[float], origins: Sequence[int] | None, closely: bool) -> bool:
-        """Just past the tolerance, an error can land within the tolerance of a variant that changes little or nothing."""
+        """Just past the tolerance, an error can land by chance near a variant that changes little or nothing."""
         elements, tolerance, _, worst, _ = self.comparison
         _, yours, r_value, noise = (part[worst] for part in elements)
         value = expected[worst if origins is None else origins[worst]]
         if tolerance.agree(value, r_value, noise):
             return False
-        return not closely or tolerance.error(yours, value) <= max(tolerance.error(yours, r_value) / 1000, NOISE_FACTOR * noise)
+        return not closely or tolerance.error(yours, value) <= max(
+            tolerance.error(yours, r_value) / 1000, NOISE_FACTOR * noise
+        )
 
     def spoilt_elements(
         self,

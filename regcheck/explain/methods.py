@@ -15,7 +15,9 @@ def without_intercept(problem: Problem) -> Problem:
 
 def with_intercept(problem: Problem) -> Problem:
     new_x = None if problem.new_x is None else np.insert(problem.new_x, 0, 1, axis=1)
-    return problem._replace(x=np.insert(problem.x, 0, 1, axis=1), new_x=new_x, intercept=True, assign=[0, *problem.assign])
+    return problem._replace(
+        x=np.insert(problem.x, 0, 1, axis=1), new_x=new_x, intercept=True, assign=[0, *problem.assign]
+    )
 
 
 def in_single_precision(problem: Problem) -> Problem:
@@ -64,7 +66,7 @@ def marginal_effects(fit: Fit, respect_hierarchy: bool) -> Array:
     assign = np.array(fit.problem.assign)
     parts = [set(), *(set(term.split(":")) for term in fit.problem.terms)]
     # The triangular factor has the same sums of squares as the data, in far fewer rows.
-    triangle = np.linalg.qr(np.column_stack(fit.system), mode="r")
+    triangle = np.asarray(np.linalg.qr(np.column_stack(fit.system), mode="r"))
     small = Fit(fit.problem._replace(x=triangle[:, :-1], y=triangle[:, -1], weights=None))
     effects = np.full(len(assign), np.nan)
     for term in range(1, len(parts)):

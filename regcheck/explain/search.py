@@ -82,7 +82,6 @@ class _Search:
             trials = [
                 child
                 for trial, _ in level
-                if self.known or self._fresh(trial.causes) < fresh
                 for child in trial.extensions(quantity)
                 if self._fresh(child.causes) <= fresh and self._is_plausible(child, difference)
             ]
@@ -93,11 +92,13 @@ class _Search:
     def _is_plausible(self, trial: Trial, difference: Difference) -> bool:
         """Another fit may explain a statistic only if the witness does not speak against that fit."""
         cause = trial.causes[-1]
-        if not trial.variants[-1].refits or cause in self.known or difference.quantity == self.witness:
+        if not trial.variants[-1].refits or difference.quantity == self.witness:
             return True
-        if difference.comparison.tolerance.is_count:
+        if difference.comparison.tolerance.is_count and cause not in self.known:
             return False
         if self.witness is None or cause == "weights-ignored":  # which may strike a single statistic
+            return True
+        if cause in self.known and self.comparisons[self.witness].differing:
             return True
         if id(trial) not in self._plausible:
             values, (elements, tolerance, *_) = trial.reported(self.witness), self.comparisons[self.witness]
@@ -140,9 +141,9 @@ class _Search:
 
     def _is_telling(self, difference: Difference, storage: str, spoilt: Sequence[int]) -> bool:
         """Among many variants, one would match a zero or a few digits by chance."""
-        yours = difference.comparison.elements.yours
-        if any(value and math.isfinite(value) for value in yours) and len(spoilt) < len(difference.comparison.differing):
-            return True
+        yours, differing = difference.comparison.elements.yours, difference.comparison.differing
+        if any(yours[index] and math.isfinite(yours[index]) for index in set(differing).difference(spoilt)):
+            return True  # the variant reproduces this one in full
         if storage == ROUNDED:
             return sum(difference.digits_written(index) or 0 for index in spoilt[:8]) >= 4
         return any(yours[index] for index in spoilt)

@@ -41,7 +41,7 @@ def ask(
         if id not in answers.by_case:
             ending = first if len(selected) == 1 else attempt([id])
             if id not in answers.by_case:
-                said = f"the adapter {ending.fault or 'ended without answering'}\n{ending.log}"
+                said = f"the adapter {ending.fault or 'ended without answering on one line of JSON'}\n{ending.log}"
                 answers.by_case[id] = {"error": said.strip()}
                 fault = None
     named = {"name": " ".join(command.arguments)} if "name" not in map(str.casefold, answers.meta) else {}

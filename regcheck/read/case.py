@@ -57,7 +57,7 @@ class Case:
     def _load(self, description: dict[str, Any]) -> None:
         if description["format"] != str(files.FORMAT):
             raise RegcheckError(
-                f"{self.folder.path} has format {quoted(description['format'])}, and this regcheck reads {files.FORMAT}",
+                f"{self.folder.path} has format {quoted(description['format'])}; this regcheck reads {files.FORMAT}",
                 "Upgrade regcheck.",
             )
         model = description["model"]
@@ -183,7 +183,9 @@ class Case:
     def data_columns(self) -> Data:
         from regcheck.read.data import read_data
 
-        return self._read(files.DATA_FILE, lambda content, variables: read_data(content, variables, self.weights_column))
+        return self._read(
+            files.DATA_FILE, lambda content, variables: read_data(content, variables, self.weights_column)
+        )
 
     @cached_property
     def new_data_columns(self) -> Data | None:

@@ -6,8 +6,9 @@ from numbers import Number
 
 from regcheck.errors import RegcheckError, quoted
 
-NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
-_WORDS = {"na": math.nan, "nan": math.nan, "-nan": math.nan, "null": math.nan}
+NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,4})?")
+NO_NUMBER = ("na", "nan", "-nan", "n/a", "#n/a", "null")
+_WORDS = dict.fromkeys(NO_NUMBER, math.nan)
 _WORDS |= {sign + word: float(sign + "inf") for sign in ("", "+", "-") for word in ("inf", "infinity")}
 
 

@@ -3,10 +3,12 @@
 import math
 import re
 from collections.abc import Collection
+from unicodedata import normalize
 
+from regcheck import limits
 from regcheck.errors import RegcheckError, listed, quoted
 from regcheck.files import decode
-from regcheck.read.cells import NUMBER
+from regcheck.read.cells import NO_NUMBER, NUMBER
 from regcheck.read.formula import Variables
 from regcheck.read.table import Table, likely_header, read_table, table_text
 
@@ -14,9 +16,10 @@ Column = list[float | None] | list[str | None]
 Data = dict[str, Column]
 
 _MISSING_TEXT = {"", "NA"}
-_MISSING_NUMBER = {"", "na", "nan", "n/a", "#n/a", "null"}
+_MISSING_NUMBER = {"", *NO_NUMBER}
 # Prices, percentages, dates and grouped thousands: as a factor they would fit a different model in silence.
 _FORMATTED_NUMBER = re.compile(r"\W*\d[\d\W]*(?:T[\d\W]+Z?)?|\d[\d.,]*\s\w{1,3}")
+_TOTAL = re.compile(r"(grand )?totals?:?|sum:?|합계|총계", re.IGNORECASE)
 
 
 def read_data(content: bytes, variables: Variables, weights: str | None = None) -> Data:
@@ -44,7 +47,7 @@ def data_text(data: Data) -> str:
 
 
 def _find_columns(content: bytes, names: Collection[str], keep_others: bool) -> tuple[Table, dict[str, int]]:
-    text = decode(content)
+    text = normalize("NFC", decode(content))  # macOS may save a letter and its accent, or a syllable's parts, apart
     wanted = {name.casefold() for name in names}
     table = read_table(text, lambda cells: wanted <= {cell.casefold() for cell in cells})
     if table is None:
@@ -56,11 +59,13 @@ def _find_columns(content: bytes, names: Collection[str], keep_others: bool) -> 
         raise RegcheckError("there are no rows under the header")
     places = {name: _place(table.header, name) for name in names}
     if keep_others:
+        if len(table.header) > limits.MODEL_COLUMNS + 2:
+            raise RegcheckError(f"'.' takes in more columns than the limit of {limits.MODEL_COLUMNS:,}")
         others = [name for place, name in enumerate(table.header) if name and place not in places.values()]
         places |= {name: _place(table.header, name) for name in others}
-    last = table.rows[-1]
-    if last.cells[0].casefold().rstrip(":s") in ("total", "grand total", "sum") and 0 not in places.values():
-        raise RegcheckError(f"line {last.line} looks like a row of totals", "Remove it, or rename it if it is data.")
+    *above, (line, (first, *_)) = table.rows
+    if _TOTAL.fullmatch(first) and all(row.cells[0] != first for row in above):
+        raise RegcheckError(f"line {line} looks like a row of totals", "Remove it, or rename it if it is data.")
     places = dict(sorted(places.items(), key=lambda item: item[1]))
     return table.with_decimal_points(list(places.values())), places
 
@@ -78,7 +83,17 @@ def _is_text(table: Table, place: int, name: str, variables: Variables) -> bool:
     present = [cell for cell in cells if cell.casefold() not in _MISSING_NUMBER]
     if name in variables.as_factors:
         return not all(map(NUMBER.fullmatch, present))
-    return bool(present) and not any(NUMBER.fullmatch(cell) or _FORMATTED_NUMBER.fullmatch(cell) for cell in present)
+    if not present or any(NUMBER.fullmatch(cell) or _FORMATTED_NUMBER.fullmatch(cell) for cell in present):
+        return False
+    spellings: dict[str, str] = {}
+    for cell in sorted(present):
+        first = spellings.setdefault(" ".join(normalize("NFKC", cell).casefold().rstrip(".").split()), cell)
+        if first != cell:
+            raise RegcheckError(
+                f"column {quoted(name)} has both {quoted(first)} and {quoted(cell)}",
+                "Spell each category one way. If they really differ, wrap the column in factor().",
+            )
+    return True
 
 
 def _column(table: Table, place: int, name: str, is_text: bool) -> Column:

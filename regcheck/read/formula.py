@@ -56,7 +56,9 @@ def variables_of(formula: str) -> Variables:
         if token == "(":
             is_call = kind_before in _OPERANDS or before == ")"
             if is_call and before not in FUNCTIONS:
-                raise RegcheckError(f"the formula may not call {quoted(before)}", f"It may call {', '.join(FUNCTIONS)}.")
+                raise RegcheckError(
+                    f"the formula may not call {quoted(before)}", f"It may call {', '.join(FUNCTIONS)}."
+                )
             calls.append(before if is_call else "")
         elif token == ")":
             if not calls:

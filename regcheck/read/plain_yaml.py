@@ -32,7 +32,9 @@ def parse_yaml(text: str) -> Any:
             elif isinstance(event, yaml.AliasEvent):
                 aliases += 1
                 if event.anchor not in anchors or aliases > limits.YAML_ALIASES:
-                    raise RegcheckError(f"past the limit of {limits.YAML_ALIASES} YAML aliases, each for a single value")
+                    raise RegcheckError(
+                        f"past the limit of {limits.YAML_ALIASES} YAML aliases, each for a single value"
+                    )
                 items.append(anchors[event.anchor])
     except yaml.YAMLError as error:
         raise RegcheckError(f"not valid YAML: {' '.join(str(error).split())}") from None

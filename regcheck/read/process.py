@@ -120,7 +120,9 @@ class _Watch:
         self._offer(bytes(self._unfinished))
         self.stopped = fault is not None
         status = process.poll()
-        return fault or (None if not status else f"exited with status {status}" if status > 0 else f"died of signal {-status}")
+        return fault or (
+            None if not status else f"exited with status {status}" if status > 0 else f"died of signal {-status}"
+        )
 
     def _read(self, is_output: bool, chunk: bytes) -> None:
         self._bytes += len(chunk)

@@ -35,7 +35,9 @@ def _sheet_entries(table: Table, source: str) -> Iterator[Entry]:
         if header.count(name) > 1:
             raise RegcheckError(f"two columns are named {quoted(name)}", "Keep one of them.")
     case, quantity, label, value = (header.index(name) if name in header else -1 for name in SHEET_COLUMNS)
-    table._replace(rows=[row for row in table.rows if row.cells[case].casefold() != "meta"]).with_decimal_points([value])
+    table._replace(rows=[row for row in table.rows if row.cells[case].casefold() != "meta"]).with_decimal_points(
+        [value]
+    )
     groups: dict[tuple[str, str], tuple[int, list[str], dict[str, str]]] = {}
     for line, cells in table.rows:
         key = cells[case], cells[quantity]
@@ -43,9 +45,7 @@ def _sheet_entries(table: Table, source: str) -> Iterator[Entry]:
         if label < 0 or not cells[label]:
             unlabelled.append(cells[value])
         elif cells[value]:  # a blank is a part of the sheet that was not filled in
-            if cells[label] in labelled:
-                raise RegcheckError(f"line {line}: {quoted(cells[label])} is given twice", "Keep one of them.")
-            labelled[cells[label]] = cells[value]
+            _add_once(labelled, cells[label], cells[value], line)
     for (id, name), (line, unlabelled, labelled) in groups.items():
         is_scalar = is_quantity(name) and find_quantity(name).axis == "scalar" and fold(name) != "fstatistic"
         if is_scalar or not is_quantity(name):
@@ -58,12 +58,18 @@ def _sheet_entries(table: Table, source: str) -> Iterator[Entry]:
             yield Entry(f"{source}: line {line}", id, name, labelled or _one_or_all(unlabelled))
 
 
+def _add_once(values: dict[str, str], label: str, value: str, line: int) -> None:
+    if label in values:
+        raise RegcheckError(f"line {line}: {quoted(label)} is given twice", "Keep one of them.")
+    values[label] = value
+
+
 def _one_or_all(cells: list[str]) -> str | list[str]:
     return cells[0] if len(cells) == 1 else cells
 
 
 def _table_quantity(heading: str) -> str | None:
-    if limit := re.fullmatch(r"\[?([0-9]*[.,]?[0-9]+) ?(%?)\]?", heading):  # "[0.025" or "97.5 %"
+    if limit := re.fullmatch(r"\[?([0-9]{0,2}[.,]?[0-9]{1,20}) ?(%?)\]?", heading):  # "[0.025" or "97.5 %"
         return "conf_lower" if float(limit[1].replace(",", ".")) < (50 if limit[2] else 0.5) else "conf_upper"
     if is_quantity(heading) and find_quantity(heading).axis == "coefficient":
         return find_quantity(heading).name
@@ -83,10 +89,10 @@ def _table_entries(table: Table, source: str, case: str) -> Iterator[Entry]:
                 f"unknown column {quoted(heading)}", f"A coefficient table may hold term, {listed(known)}."
             )
     rows = table.with_decimal_points(list(columns)).rows
-    labels = [] if label is None else [row.cells[label] for row in rows]
-    for line, cells in rows:
-        if label is not None and labels.count(cells[label]) > 1:
-            raise RegcheckError(f"line {line}: {quoted(cells[label])} is given twice", "Keep one of them.")
+    labels: dict[str, str] = {}
+    if label is not None:
+        for line, cells in rows:
+            _add_once(labels, cells[label], "", line)
     for place, name in columns.items():
         values = [row.cells[place] or None for row in rows]  # pandas writes NaN as a blank
         yield Entry(source, case, name, dict(zip(labels, values, strict=True)) if labels else values)

@@ -87,7 +87,9 @@ def entries_in(document: Any, place: str, may_be_record: bool = False) -> Iterat
         if not may_be_record:
             raise RegcheckError(f"{place}: this is the record of a run, not results", "Give it as --baseline.")
         if document.get("format") != 1:
-            raise RegcheckError(f"{place}: this record has format {quoted(document.get('format'))}", "Upgrade regcheck.")
+            raise RegcheckError(
+                f"{place}: this record has format {quoted(document.get('format'))}", "Upgrade regcheck."
+            )
         yield from entries_in(document["results"], place)
         return
     for case, answer in document.items():

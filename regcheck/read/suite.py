@@ -88,4 +88,6 @@ class Suite:
         return fold(tag) in map(fold, self[id].tags)
 
     def _hint(self, name: str) -> str:
-        return suggestion(name, self.ids, "`regcheck list cases` shows the ids. For your own cases, add --fixtures DIR.")
+        return suggestion(
+            name, self.ids, "`regcheck list cases` shows the ids. For your own cases, add --fixtures DIR."
+        )

@@ -96,7 +96,9 @@ def _positions_by_length(length: int, quantity: Quantity, case: Case) -> Sequenc
         if len(positions) == length:
             return positions
     lengths = " or ".join(f"{each:,}" for each in dict.fromkeys([size, *map(len, shorter)]))
-    raise RegcheckError(f"it has {counted(length, 'value')} where R has {lengths}", _length_hint(length, quantity, case))
+    raise RegcheckError(
+        f"it has {counted(length, 'value')} where R has {lengths}", _length_hint(length, quantity, case)
+    )
 
 
 def _length_hint(length: int, quantity: Quantity, case: Case) -> str:

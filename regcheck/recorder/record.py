@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 import yaml
@@ -37,7 +38,7 @@ class About(NamedTuple):
 def job_from_files(data: str, formula: str, weights: str | None, new_data: str | None, level: float) -> Job:
     if not 0 < level < 1:
         raise RegcheckError(f"the level is {level:g}, but must lie between 0 and 1", "For 90%, write 0.9.")
-    formula = formula.strip()
+    formula, weights = normalize("NFC", formula.strip()), weights and normalize("NFC", weights)
     variables = variables_of(formula)
     content, new_content = read_bytes(data), None if new_data is None else read_bytes(new_data)
     place = data
@@ -64,13 +65,17 @@ def record(job: Job, about: About, out: Path, progress: Progress, *, replace: bo
 def record_again(case: Case, out: Path, progress: Progress) -> None:
     certified = {name: reference.certified for name, reference in case.references.items() if reference.certified}
     job = Job(case.formula, case.data_columns, case.new_data_columns, case.weights_column, case.level)
-    record(job, About(case.purpose, case.tags, case.source, case.licence, certified), out, progress, replace=True)
+    about = About(case.purpose, case.tags, case.source, case.licence, certified)
+    contents = _contents(job, about, run_r(job, progress))
+    # The data files stay as they are: their owner may have added columns that the model does not use.
+    as_found = {name: case.folder.read(name) for name in (files.DATA_FILE, files.NEW_DATA_FILE) if name in contents}
+    _write_folder(out, contents | as_found)
 
 
 def _contents(job: Job, about: About, output: Output) -> dict[str, bytes]:
     vectors: list[float] = []
     values = {name: _entry(name, reference, vectors) for name, reference in references_from(output).items()}
-    design = [output.x.ravel(), output.y, [] if output.weights is None else output.weights, output.new_x.ravel()]
+    design = [part.ravel() for part in (output.x, output.y, output.weights, output.new_x) if part is not None]
     arrays = {
         files.DESIGN_FILE: np.concatenate(design).astype("<f8").tobytes(),
         files.VECTORS_FILE: np.array(vectors, "<f8").tobytes(),

@@ -85,7 +85,11 @@ def _unreliable(
     ratios = [name for name, quantity in QUANTITIES.items() if quantity.scaled_by_residuals]
     # With no degrees of freedom, R's inference is not noise but NaN, and stays checked.
     on_perfect_fit = [name for name in ratios if df > 0 or name not in _INFERENCE]
-    yield on_perfect_fit, is_noise("ss_residual"), "the fit is perfect, so this is a ratio or logarithm of rounding error"
+    yield (
+        on_perfect_fit,
+        is_noise("ss_residual"),
+        "the fit is perfect, so this is a ratio or logarithm of rounding error",
+    )
     yield _SHARES, is_noise("ss_total"), "the response is constant, so this is a ratio of rounding errors"
     yield ["rstudent", *_DURBIN_WATSON_P], bool(df == 1), "it needs at least two residual degrees of freedom"
     room = NOISE_FACTOR * np.maximum(noise["leverage"], EPSILON)
@@ -95,7 +99,11 @@ def _unreliable(
     yield ["smooth_by_index", "smooth_by_fitted"], bool(output.complete.sum() <= 7), "the smoother needs 8 rows"
     gaps = np.diff(np.sort(values["fitted"][output.complete]))
     has_ties = bool((gaps <= NOISE_FACTOR * noise["fitted"].max()).any())
-    yield ["smooth_by_fitted"], has_ties, "some fitted values are tied, and rounding decides how the smoother splits them"
+    yield (
+        ["smooth_by_fitted"],
+        has_ties,
+        "some fitted values are tied, and rounding decides how the smoother splits them",
+    )
     for name, value in values.items():
         swamped = ~np.isfinite(noise[name])
         if QUANTITIES[name].kind == "p-value":

@@ -62,7 +62,9 @@ def _figure(panels: Panels) -> Figure:
             draw(axes)
     thinned = f" ({MOST_POINTS:,} of {len(panels.rows):,} rows drawn)" if len(panels.rows) > MOST_POINTS else ""
     top = 1 - 0.25 / height
-    figure.text(0.012, top, printable(f"{panels.case.id}: {panels.case.formula}"[:70]) + thinned, size=11, weight="bold")
+    figure.text(
+        0.012, top, printable(f"{panels.case.id}: {panels.case.formula}"[:70]) + thinned, size=11, weight="bold"
+    )
     if panels.yours:
         figure.text(0.985, top, "crosses and dashes: yours", color=YOUR_COLOUR, ha="right", size=9.5)
     return figure

@@ -10,7 +10,9 @@ from regcheck.verdict.record import Record
 
 def check_report_name(path: str) -> None:
     if Path(path).suffix.casefold() not in (".json", ".xml", ".md", ".html"):
-        raise RegcheckError(f"cannot tell the format of the report {path}", "End its name in .json, .xml, .md or .html.")
+        raise RegcheckError(
+            f"cannot tell the format of the report {path}", "End its name in .json, .xml, .md or .html."
+        )
 
 
 def report_text(record: Record, path: str, suite: Suite) -> str:
@@ -37,7 +39,9 @@ def json_report(record: Record) -> str:
         if isinstance(value, list) and value:
             return "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
         if value is record["results"]:
-            return "{\n  " + ",\n  ".join(json.dumps({id: part})[1:-1] for id, part in record["results"].items()) + "\n }"
+            return (
+                "{\n  " + ",\n  ".join(json.dumps({id: part})[1:-1] for id, part in record["results"].items()) + "\n }"
+            )
         return json.dumps(value)
 
     return "{\n " + ",\n ".join(f'"{key}": {laid_out(value)}' for key, value in record.items()) + "\n}\n"

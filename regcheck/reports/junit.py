@@ -2,8 +2,8 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from regcheck.reports import wording
 from regcheck.errors import printable
+from regcheck.reports import wording
 from regcheck.verdict.record import CaseResult, Check, Record
 
 
@@ -55,4 +55,8 @@ def _outcome(test: Element, record: Record, check: Check, change: str | None) ->
     elif check["verdict"] == "accepted":
         SubElement(test, "system-out").text = printable(f"accepted: {message}")
     elif check["verdict"] != "match":
-        _say(test, "skipped", f"{'as in the baseline' if check['verdict'] == 'mismatch' else check['verdict']}: {message}")
+        _say(
+            test,
+            "skipped",
+            f"{'as in the baseline' if check['verdict'] == 'mismatch' else check['verdict']}: {message}",
+        )

@@ -13,7 +13,9 @@ Rows = list[list[str]]
 
 
 def case_rows(cases: Iterable[Case]) -> Rows:
-    rows = [[case.id, " ".join(case.tags), case.purpose or case.formula, case.r_call, str(case.n_rows)] for case in cases]
+    rows = [
+        [case.id, " ".join(case.tags), case.purpose or case.formula, case.r_call, str(case.n_rows)] for case in cases
+    ]
     return [["case", "tags", "purpose", "R", "rows"], *rows]
 
 

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from regcheck.errors import counted, listed
+from regcheck.errors import counted, listed, printable
 from regcheck.reports import wording
-from regcheck.errors import printable
 from regcheck.verdict.record import Record
 
 MOST_ROWS = 10

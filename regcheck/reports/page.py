@@ -125,7 +125,8 @@ def _cases(record: Record, suite: Suite) -> Iterator[str]:
             continue
         id, outcome, detail = wording.case_row(result, checks[result["case"]])
         case, opened = suite[id], opened or result
-        yield f"<details{' open' * (result is opened)}><summary>{_tag('b', id)} {_text(f'{outcome}: {detail}')}</summary>"
+        yield "<details open>" if result is opened else "<details>"
+        yield f"<summary>{_tag('b', id)} {outcome}: {_text(detail)}</summary>"
         yield f"<p id=case-{number}>{_text(case.purpose)}</p><p>{_tag('code', case.r_call)}</p>"
         if "\n" in result.get("reason", ""):
             yield f"<pre>{chr(10).join(map(_text, result['reason'].splitlines()))}</pre>"
@@ -147,7 +148,9 @@ def _provenance(record: Record) -> Iterator[str]:
     tolerance = record["tolerance"]
     rule = f"|yours - R| <= {tolerance['rtol']:g} * |R| + {tolerance['noise_factor']:g} * noise, for each element."
     rule += " Counts are exact. A p-value's rtol is multiplied by max(1, |ln p|)."
-    rule += "".join(f" For {name}, rtol is at least {q.least_rtol:g}." for name, q in QUANTITIES.items() if q.least_rtol)
+    rule += "".join(
+        f" For {name}, rtol is at least {q.least_rtol:g}." for name, q in QUANTITIES.items() if q.least_rtol
+    )
     facts = [
         ("Implementation", record["implementation"]),
         *((f"meta.{key}", value) for key, value in record["results"]["meta"].items() if key not in ("name", "version")),

@@ -36,7 +36,9 @@ class Panels:
         self.is_crowded = len(self.shown) > 300
         self.response = _label(case.formula.partition("~")[0])
         self.variable = _only_variable(case)
-        self.along = np.array(case.data_columns[self.variable], float) if self.variable else np.arange(1.0, case.n_rows + 1)
+        self.along = (
+            np.array(case.data_columns[self.variable], float) if self.variable else np.arange(1.0, case.n_rows + 1)
+        )
         self.along_label = _label(self.variable or "row")
 
     def _points(self, axes: Axes, x: Array, y: Array, colour: str = R_COLOUR, label: str = "") -> None:
@@ -67,7 +69,9 @@ class Panels:
             self._crosses(axes, self.along[self.shown], self.yours["fitted"][self.shown])
         if len(coefficients := self.yours.get("coefficients", np.empty(0))) and not np.isnan(coefficients).all():
             rows = self.shown[self.along[self.shown].argsort()]
-            axes.plot(self.along[rows], self.case.x[rows] @ np.nan_to_num(coefficients), "--", lw=1.3, color=YOUR_COLOUR)
+            axes.plot(
+                self.along[rows], self.case.x[rows] @ np.nan_to_num(coefficients), "--", lw=1.3, color=YOUR_COLOUR
+            )
         axes.set(xlabel=self.along_label, ylabel=self.response)
         _title(axes, "Data and fit")
         axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, frameon=False, borderaxespad=0)
@@ -110,7 +114,12 @@ class Panels:
         """Each segment's squared length, times its row's weight, is one term of the sum."""
         y, weights, rows = self.case.y, self.case.weights, self.shown
         mean = np.average(y[self.rows], weights=None if weights is None else weights[self.rows])
-        x, y, fitted, centre = self.along[rows], y[rows], self.r["fitted"][rows], np.full(len(rows), mean * self.case.intercept)
+        x, y, fitted, centre = (
+            self.along[rows],
+            y[rows],
+            self.r["fitted"][rows],
+            np.full(len(rows), mean * self.case.intercept),
+        )
         start, end = {"ss_total": (centre, y), "ss_regression": (centre, fitted), "ss_residual": (fitted, y)}[name]
         ends = np.column_stack([start, end, np.full(len(rows), np.nan)]).ravel()
         width = 0.3 if self.is_crowded else 1
@@ -146,5 +155,7 @@ def _only_variable(case: Case) -> str | None:
     names = variables.predictors
     if variables.uses_all_columns:
         names = [name for name in case.data_columns if name not in variables.response]
-    is_one_number = len(names) == 1 and not case.factors and not any(isinstance(v, str) for v in case.data_columns[names[0]])
+    is_one_number = (
+        len(names) == 1 and not case.factors and not any(isinstance(v, str) for v in case.data_columns[names[0]])
+    )
     return names[0] if is_one_number else None

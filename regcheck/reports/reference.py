@@ -4,10 +4,10 @@ import math
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from regcheck.errors import counted, listed, printable
 from regcheck.quantities import QUANTITIES, Quantity
 from regcheck.read.case import DEFAULT_TOL, Case
 from regcheck.reports.terminal import WIDTH
-from regcheck.errors import counted, listed, printable
 from regcheck.summary import aligned, number, p_value, summary_text
 
 _TESTS = {
@@ -19,7 +19,9 @@ _TESTS = {
 
 def overview(case: Case) -> str:
     def values(name: str) -> Sequence[float]:
-        return case.references[name].values if name in case.references else [math.nan] * case.size(QUANTITIES[name].axis)
+        return (
+            case.references[name].values if name in case.references else [math.nan] * case.size(QUANTITIES[name].axis)
+        )
 
     about = [f"{case.id}: {case.purpose}" if case.purpose else case.id]
     about += [f"{label}: {text}" for label, text in (("Data", case.source), ("Licence", case.licence)) if text]

@@ -4,9 +4,8 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator
 
-from regcheck.errors import counted, listed
+from regcheck.errors import counted, listed, printable
 from regcheck.reports import wording
-from regcheck.errors import printable
 from regcheck.summary import aligned
 from regcheck.verdict.record import Record
 
@@ -38,9 +37,7 @@ def table(rows: list[list[str]], align: str, indent: str = "  ") -> list[str]:
 
 
 def _wrapped(text: str, indent: str = "  ") -> list[str]:
-    return textwrap.wrap(
-        printable(text), WIDTH, initial_indent=indent, subsequent_indent="  ", break_on_hyphens=False
-    )
+    return textwrap.wrap(printable(text), WIDTH, initial_indent=indent, subsequent_indent="  ", break_on_hyphens=False)
 
 
 class _Report:
@@ -60,7 +57,9 @@ class _Report:
         rows = [wording.case_row(case, checks[case["case"]]) for case in cases]
         if sum(not case["fails"] for case in cases) > MOST_QUIET_CASES:
             quiet = Counter(row[1] for row, case in zip(rows, cases, strict=True) if not case["fails"])
-            digits = [(case["digits"], case["case"]) for case in cases if not case["fails"] and case["digits"] is not None]
+            digits = [
+                (case["digits"], case["case"]) for case in cases if not case["fails"] and case["digits"] is not None
+            ]
             details = {"ok": "{:.1f} digits or more; the fewest on {}".format(*min(digits))} if digits else {}
             rows = [row for row, case in zip(rows, cases, strict=True) if case["fails"]]
             rows += [[counted(count, "case"), outcome, details.get(outcome, "")] for outcome, count in quiet.items()]
@@ -82,12 +81,11 @@ class _Report:
 
     def changes(self) -> Iterator[list[str]]:
         for heading, changes in wording.changes(self.record):
-            counts = Counter(change["case"] for change in changes)
-            largest = {change["case"]: change for change in reversed(changes)}
-            rows = [
-                [*wording.change_row(largest[id]), f"and {count - 1} more" if count > 1 else ""]
-                for id, count in counts.items()
-            ]
+            rows = [[*wording.change_row(change), ""] for change in changes]
+            if len(rows) > 2 * MOST_ROWS:  # then only the largest change of each case
+                largest = {row[0]: row[:-1] for row in reversed(rows)}
+                counts = Counter(row[0] for row in rows)
+                rows = [[*largest[id], f"and {count - 1} more" if count > 1 else ""] for id, count in counts.items()]
             yield [self.paint(printable(heading), _BOLD), *table([[*wording.CHANGE_HEADINGS, ""], *rows], "lllrl")]
 
     def differences(self) -> Iterator[list[str]]:

@@ -28,10 +28,14 @@ def totals(record: Record) -> str:
     parts.append(f"{counts['missing']:,} not supplied" + (f", {partly:,} only in part" if partly else ""))
     statuses = [case["status"] for case in record["cases"]]
     words = {"error": "with an error", "skipped": "skipped", "missing": "not supplied"}
-    cases = [f"{counted(statuses.count(status), 'case')} {word}" for status, word in words.items() if status in statuses]
+    cases = [
+        f"{counted(statuses.count(status), 'case')} {word}" for status, word in words.items() if status in statuses
+    ]
     text = "; ".join(filter(None, [", ".join(parts), ", ".join(cases)]))
     if baseline := record["baseline"]:
-        return f"{len(baseline['worse']):,} worse and {len(baseline['better']):,} better than {baseline['name']}; {text}"
+        return (
+            f"{len(baseline['worse']):,} worse and {len(baseline['better']):,} better than {baseline['name']}; {text}"
+        )
     return text
 
 
@@ -44,7 +48,7 @@ def checks_by_case(record: Record) -> dict[str, list[Check]]:
 
 def case_row(case: CaseResult, checks: list[Check]) -> list[str]:
     """The id, a word for the outcome, and what lies behind it."""
-    verdicts = [check["verdict"] for check in checks]
+    verdicts: list[str] = [check["verdict"] for check in checks]
     compared = sum(map(verdicts.count, ("match", "accepted", "mismatch")))
     reason = case.get("reason", "").partition("\n")[0][:200]
     if case["status"] == "error":
@@ -121,7 +125,7 @@ def change_row(change: Change) -> list[str]:
 
 
 def changes(record: Record) -> list[tuple[str, list[Change]]]:
-    """What got worse and what got better, under their headings, with the largest change of each case first."""
+    """What got worse and what got better, under their headings, with the largest change first."""
     if not (baseline := record["baseline"]):
         return []
     sections = []

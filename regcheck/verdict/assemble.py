@@ -66,7 +66,9 @@ def _changes(new: Judgement, selected: Sequence[str], source: Source) -> Baselin
 
     old = Judgement(new.suite, selected, Results([source], new.suite, selected, may_be_record=True), new.rules)
     if not old.results.answers:
-        raise RegcheckError(f"{source.name} holds none of the selected cases", "Save a baseline with --report old.json.")
+        raise RegcheckError(
+            f"{source.name} holds none of the selected cases", "Save a baseline with --report old.json."
+        )
     return against_baseline(new, old, source.name)
 
 
@@ -85,7 +87,9 @@ def _why_nothing(judgement: Judgement) -> str:
     if any(case["status"] == "skipped" for case in judgement.cases.values()):
         return "every case that was answered is skipped"
     names = listed(source.name for source in judgement.results.sources)
-    return f"{names} has no number for {listed(judgement.cases, 3) if len(judgement.cases) <= 3 else 'any selected case'}"
+    return (
+        f"{names} has no number for {listed(judgement.cases, 3) if len(judgement.cases) <= 3 else 'any selected case'}"
+    )
 
 
 def _acceptances(judgement: Judgement) -> list[Acceptance]:

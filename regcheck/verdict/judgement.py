@@ -81,10 +81,10 @@ class Judgement:
                 yield _check(case, name, "unchecked") | {"reason": f"R gives no reference: {quantity.scope.reason}"}
             elif reference and name in answer.values:
                 yield self._supplied(case, name, reference, answer.values[name])
+            elif not answer.values and name not in self.rules.required:
+                continue  # a case that was not attempted is one fact, not one for each quantity
             elif reference and (absent := _not_supplied(reference, None)):
-                # A case that was not attempted is one fact, not one for each quantity.
-                if answer.values or name in self.rules.required:
-                    yield self._enforce(_check(case, name, "missing") | {"not_supplied": absent}, absent)
+                yield self._enforce(_check(case, name, "missing") | {"not_supplied": absent}, absent)
 
     def _supplied(self, case: Case, name: str, reference: Reference, supplied: Supplied) -> Check:
         comparison = self.comparisons[case.id][name]

@@ -10,7 +10,11 @@ from regcheck.read.suite import Suite, matches
 
 class Rules:
     def __init__(
-        self, suite: Suite, require: Sequence[str] = (), accept: Mapping[str, str] | None = None, rtol: float | None = None
+        self,
+        suite: Suite,
+        require: Sequence[str] = (),
+        accept: Mapping[str, str] | None = None,
+        rtol: float | None = None,
     ) -> None:
         self.rtol = RTOL if rtol is None else rtol
         if not 0 <= self.rtol < 1:

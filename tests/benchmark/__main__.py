@@ -87,7 +87,12 @@ def compare_beside_peers(label, folder, cases, flags, repeats):
         ["Rscript", HERE / "by_hand.R", save(folder / "ours.r", ours), save(folder / "theirs.r", theirs)],
     ]
     (us, memory), (python, _), (r, _) = time_processes(commands, repeats)
-    row(f"{label}, {count:,} values", f"{duration(us)}, {memory:.0f} MB", *map(duration, (python, r)), f"{us / min(python, r):.2f}")
+    row(
+        f"{label}, {count:,} values",
+        f"{duration(us)}, {memory:.0f} MB",
+        *map(duration, (python, r)),
+        f"{us / min(python, r):.2f}",
+    )
 
 
 def fit_beside_peers(folder, rows, predictors, repeats):
@@ -109,7 +114,9 @@ def fit_beside_peers(folder, rows, predictors, repeats):
 
     us, python = time_calls([core, statsmodels], repeats)
     np.column_stack([y, x]).tofile(folder / "doubles")
-    r = float(subprocess.check_output(["Rscript", HERE / "fit.R", folder / "doubles", *map(str, (rows, predictors, repeats))]))
+    r = float(
+        subprocess.check_output(["Rscript", HERE / "fit.R", folder / "doubles", *map(str, (rows, predictors, repeats))])
+    )
     row(f"n = {rows:,}, p = {predictors}", *map(duration, (us, python, r)), f"{us / min(python, r):.2f}")
 
 
@@ -128,7 +135,10 @@ def small_work(folder):
     row("`compare`, whole suite, every value wrong", measured([REGCHECK, "compare", bad], 5, status=1))
     row("`compare`, whole suite, as CSV", measured([REGCHECK, "compare", save_sheet(folder / "good.csv", ours)]))
     for suffix in ("json", "xml", "md", "html"):
-        row(f"`compare`, whole suite, `.{suffix}` report", measured([REGCHECK, "compare", good, "--report", folder / f"r.{suffix}"]))
+        row(
+            f"`compare`, whole suite, `.{suffix}` report",
+            measured([REGCHECK, "compare", good, "--report", folder / f"r.{suffix}"]),
+        )
     case = regcheck.case("ad-spend")
     values = {name: np.array(ours[case.id][name]) for name in ("coefficients", "std_errors", "residuals")}
     row("one `assert_matches` in a loop", duration(*time_calls([lambda: regcheck.assert_matches(case, values)], 500)))
