@@ -122,3 +122,12 @@ def test_every_difference_of_a_real_library_has_a_name(cli, library):
     assert differences["timestamps" if library == "statsmodels" else "mixed-scales", "coefficients"]["causes"] == [
         "rank-cutoff"
     ]
+
+
+def test_no_cause_is_named_for_what_the_core_gives_without_one(own_case):
+    description = own_case / "case.yaml"
+    [sigma], slope = r_value("ad-spend", "sigma"), r_value("ad-spend", "coefficients")[1]
+    description.write_text(description.read_text().replace(repr(sigma), "2.5").replace(repr(slope), "2.5"))
+    results = {"mine": {"sigma": sigma, "coefficients": r_value("ad-spend", "coefficients")}}
+    record = regcheck.compare(results, fixtures=own_case, accept=["reordered", "residual-sign"])
+    assert (record["totals"]["mismatch"], causes(record)) == (2, set())

@@ -116,11 +116,20 @@ class _Search:
             for trial, values in level:
                 found += self._matches(difference, trial, values, None)
                 if ranks is not None and self._fresh(trial.causes) <= 1:
-                    found += self._matches(difference, trial, values, np.argsort(values)[ranks])
+                    order = np.argsort(values)[ranks]
+                    if not np.array_equal(values[order], values, equal_nan=True):
+                        found += self._matches(difference, trial, values, order)
             if any(len(explanation.causes) <= size for explanation in found):
                 break
+        if found and self._is_the_cores_own(difference):
+            found = [each for each in found if any(CAUSES[cause].kind == "improvement" for cause in each.causes)]
         fewest = min((len(explanation.causes) for explanation in found), default=0)
         return [explanation for explanation in found if len(explanation.causes) == fewest]
+
+    def _is_the_cores_own(self, difference: Difference) -> bool:
+        """Where the core itself differs from R, a cause that changes nothing would seem to explain that."""
+        level = next(self._levels(difference, fresh=0))
+        return any(difference.spoilt_elements(cast(Sequence[float], values)) is not None for _, values in level)
 
     def _matches(
         self, difference: Difference, trial: Trial, values: Array, order: NDArray[np.intp] | None
