@@ -118,3 +118,31 @@ def test_r_with_its_defaults(cli):
     failed = {case["case"] for case in record["cases"] if case["status"] != "passed"}
     assert failed == {"nist-filip", "large-offset", "dummy-trap", "duplicate-column"}
     assert checks(record)["nist-filip", "coefficients"]["causes"] == ["rank-cutoff"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "data"),
+    [
+        ("y ~ x", {"x": [1], "y": [2]}),
+        ("y ~ x", {"x": [3] * 9, "y": np.sin(range(9))}),
+        ("y ~ x", {"x": np.cos(range(9)), "y": [0] * 9}),
+        ("y ~ x", {"x": np.cos(range(99)) * 1e-80, "y": np.sin(np.arange(99) ** 2) * 1e-70}),
+        ("y ~ x", {"x": np.cos(range(1000)), "y": 1 + 2 * np.cos(range(1000))}),
+        ("y ~ x", {"x": range(60), "y": np.resize([-1, 1], 60) + np.sin(range(60)) / 10}),
+        ("y ~ poly(x, 9, raw = TRUE)", {"x": range(5), "y": np.sin(range(5))}),
+    ],
+    ids=["one row", "constant x", "zero y", "minute scale", "perfect at 1000", "alternating", "more columns than rows"],
+)
+def test_the_core_matches_r_on_odd_data(tmp_path, formula, data):
+    columns = {name: [float(value) for value in column] for name, column in data.items()}
+    record(Job(formula, columns, None, None, 0.95), About(), tmp_path / "odd", quietly)
+    case = regcheck.case("odd", fixtures=tmp_path)
+    regcheck.assert_matches(case, core_values(case), require="*")
+
+
+def test_a_statistic_that_is_0_by_construction_may_come_from_a_subtraction(tmp_path):
+    data = {"x": [-2.0, -1, 0, 1, 2] * 2, "y": [4.0, 1, 0, 1, 4] * 2}
+    record(Job("y ~ x", data, None, None, 0.95), About(), tmp_path / "flat", quietly)
+    case = regcheck.case("flat", fixtures=tmp_path)
+    regcheck.assert_matches(case, {"r_squared": 2e-16, "ss_regression": -4e-15, "breusch_pagan": 1e-15})
+    assert not regcheck.compare({"flat": {"r_squared": 1e-12}}, fixtures=tmp_path)["passed"]
