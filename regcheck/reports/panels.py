@@ -124,6 +124,7 @@ class Panels:
         ends = np.column_stack([start, end, np.full(len(rows), np.nan)]).ravel()
         width = 0.3 if self.is_crowded else 1
         axes.plot(x.repeat(3), ends, color=R_COLOUR, lw=width, alpha=0.6, rasterized=self.is_crowded)
+        self._points(axes, x, y, DATA_COLOUR)
         if name != "ss_residual":
             axes.axhline(centre[0], color=DATA_COLOUR, lw=0.8, ls=":")
         if name != "ss_total":
@@ -131,14 +132,15 @@ class Panels:
             axes.plot(x[order], fitted[order], "-" if self.variable else "_", color=R_COLOUR, lw=1.3)
             if "fitted" in self.yours:
                 self._crosses(axes, x, self.yours["fitted"][rows])
-        self._points(axes, x, y, DATA_COLOUR)
-        yours = f", yours {self.yours[name][0]:.5g}" if name in self.yours else ""
+        if name in self.yours:
+            yours = f"yours {self.yours[name][0]:.5g}"
+            axes.text(1, 1.02, yours, color=YOUR_COLOUR, ha="right", transform=axes.transAxes)
         axes.set(xlabel=self.along_label, ylabel=self.response)
-        _title(axes, f"{name[3:].capitalize()} SS {self.r[name][0]:.5g}{yours}")
+        _title(axes, f"{name[3:].capitalize()} SS {self.r[name][0]:.5g}")
 
 
 def _title(axes: Axes, text: str) -> None:
-    axes.set_title(text, loc="left", y=1.06)
+    axes.set_title(text, loc="left", y=1.07)
 
 
 def _label(text: str) -> str:
