@@ -55,7 +55,7 @@ def _find_columns(content: bytes, names: Collection[str], keep_others: bool) -> 
         absent = [name for name in names if name.casefold() not in map(str.casefold, header)]
         hint = f"Its columns seem to be {listed(map(quoted, header))}." if header else "The file is empty."
         raise RegcheckError(f"no header row names {listed(map(quoted, absent or names))}", hint)
-    if not table.rows:
+    if not table.lines:
         raise RegcheckError("there are no rows under the header")
     places = {name: _place(table.header, name) for name in names}
     if keep_others:
@@ -63,9 +63,11 @@ def _find_columns(content: bytes, names: Collection[str], keep_others: bool) -> 
             raise RegcheckError(f"'.' takes in more columns than the limit of {limits.MODEL_COLUMNS:,}")
         others = [name for place, name in enumerate(table.header) if name and place not in places.values()]
         places |= {name: _place(table.header, name) for name in others}
-    *above, (line, (first, *_)) = table.rows
-    if _TOTAL.fullmatch(first) and all(row.cells[0] != first for row in above):
-        raise RegcheckError(f"line {line} looks like a row of totals", "Remove it, or rename it if it is data.")
+    first = table.columns[0]
+    if _TOTAL.fullmatch(first[-1]) and first.count(first[-1]) == 1:
+        raise RegcheckError(
+            f"line {table.lines[-1]} looks like a row of totals", "Remove it, or rename it if it is data."
+        )
     places = dict(sorted(places.items(), key=lambda item: item[1]))
     return table.with_decimal_points(list(places.values())), places
 
@@ -79,8 +81,7 @@ def _place(header: list[str], name: str) -> int:
 
 
 def _is_text(table: Table, place: int, name: str, variables: Variables) -> bool:
-    cells = {row.cells[place] for row in table.rows}
-    present = [cell for cell in cells if cell.casefold() not in _MISSING_NUMBER]
+    present = [cell for cell in set(table.columns[place]) if cell.casefold() not in _MISSING_NUMBER]
     if name in variables.as_factors:
         return not all(map(NUMBER.fullmatch, present))
     if not present or any(NUMBER.fullmatch(cell) or _FORMATTED_NUMBER.fullmatch(cell) for cell in present):
@@ -98,10 +99,9 @@ def _is_text(table: Table, place: int, name: str, variables: Variables) -> bool:
 
 def _column(table: Table, place: int, name: str, is_text: bool) -> Column:
     if is_text:
-        return [None if row.cells[place] in _MISSING_TEXT else row.cells[place] for row in table.rows]
+        return [None if cell in _MISSING_TEXT else cell for cell in table.columns[place]]
     numbers: list[float | None] = []
-    for line, cells in table.rows:
-        cell = cells[place]
+    for line, cell in zip(table.lines, table.columns[place], strict=True):
         if NUMBER.fullmatch(cell) and math.isfinite(number := float(cell)):
             numbers.append(number)
         elif cell.casefold() in _MISSING_NUMBER:

@@ -34,18 +34,20 @@ def _sheet_entries(table: Table, source: str) -> Iterator[Entry]:
     for name in SHEET_COLUMNS:
         if header.count(name) > 1:
             raise RegcheckError(f"two columns are named {quoted(name)}", "Keep one of them.")
-    case, quantity, label, value = (header.index(name) if name in header else -1 for name in SHEET_COLUMNS)
-    table._replace(rows=[row for row in table.rows if row.cells[case].casefold() != "meta"]).with_decimal_points(
-        [value]
-    )
+    named = {"label": [""] * len(table.lines)} | dict(zip(header, table.columns, strict=True))
+    cases, quantities, labels, values = (named[name] for name in SHEET_COLUMNS)
+    meta = {case for case in set(cases) if case.casefold() == "meta"}  # free text, where a comma is no decimal mark
+    numbers = ["" if case in meta else value for case, value in zip(cases, values, strict=True)]
+    [numbers] = table._replace(columns=[numbers]).with_decimal_points([0]).columns
     groups: dict[tuple[str, str], tuple[int, list[str], dict[str, str]]] = {}
-    for line, cells in table.rows:
-        key = cells[case], cells[quantity]
+    rows = zip(table.lines, cases, quantities, labels, numbers, values, strict=True)
+    for line, case, quantity, label, number, value in rows:
+        key = case, quantity
         _, unlabelled, labelled = groups.get(key) or groups.setdefault(key, (line, [], {}))
-        if label < 0 or not cells[label]:
-            unlabelled.append(cells[value])
-        elif cells[value]:  # a blank is a part of the sheet that was not filled in
-            _add_once(labelled, cells[label], cells[value], line)
+        if not label:
+            unlabelled.append(number or value)
+        elif value:  # a blank is a part of the sheet that was not filled in
+            _add_once(labelled, label, number or value, line)
     for (id, name), (line, unlabelled, labelled) in groups.items():
         is_scalar = is_quantity(name) and find_quantity(name).axis == "scalar" and fold(name) != "fstatistic"
         if is_scalar or not is_quantity(name):
@@ -82,17 +84,17 @@ def _table_entries(table: Table, source: str, case: str) -> Iterator[Entry]:
     named = [place for place, cell in enumerate(header) if fold(cell) in _LABEL_COLUMNS]
     label = next(iter(named), None if header[0] else 0)
     for place, heading in enumerate(header):
-        is_row_names = not heading and (place == 0 or not any(row.cells[place].strip("*. ") for row in table.rows))
+        is_row_names = not heading and (place == 0 or not any(cell.strip("*. ") for cell in table.columns[place]))
         if place not in columns and place != label and not is_row_names:
             known = [name for name, quantity in QUANTITIES.items() if quantity.axis == "coefficient"]
             raise RegcheckError(
                 f"unknown column {quoted(heading)}", f"A coefficient table may hold term, {listed(known)}."
             )
-    rows = table.with_decimal_points(list(columns)).rows
+    table = table.with_decimal_points(list(columns))
     labels: dict[str, str] = {}
     if label is not None:
-        for line, cells in rows:
-            _add_once(labels, cells[label], "", line)
+        for line, cell in zip(table.lines, table.columns[label], strict=True):
+            _add_once(labels, cell, "", line)
     for place, name in columns.items():
-        values = [row.cells[place] or None for row in rows]  # pandas writes NaN as a blank
+        values = [cell or None for cell in table.columns[place]]  # pandas writes NaN as a blank
         yield Entry(source, case, name, dict(zip(labels, values, strict=True)) if labels else values)

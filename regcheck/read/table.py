@@ -3,8 +3,9 @@
 import csv
 import io
 import re
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from regcheck import limits
@@ -15,40 +16,38 @@ _DECIMAL = re.compile(r"[+\u2212-]?[0-9]*([.,])[0-9]+(?:[eE][+-]?[0-9]+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+\u2212-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
+Row = tuple[int, list[str]]
+"""A line number and the cells."""
 
 
 class Table(NamedTuple):
     header: list[str]
-    rows: list[Row]
+    lines: Sequence[int]
+    """Where each row ends in the file."""
+    columns: list[list[str]]
     separator: str
 
-    def with_decimal_points(self, columns: Sequence[int]) -> "Table":
-        """Rewrites the numbers in these columns with decimal points and plain minus signs."""
-        mark = self._decimal_mark(columns)
-        for row in self.rows:
-            for column in columns:
-                cell = row.cells[column]
-                if mark == "," or "\u2212" in cell:
-                    plain = cell.replace(mark, ".").replace("\u2212", "-")
-                    if NUMBER.fullmatch(plain.lstrip("< ")):
-                        row.cells[column] = plain
-        return self
+    def with_decimal_points(self, places: Sequence[int]) -> "Table":
+        """The numbers in these columns, rewritten with decimal points and plain minus signs."""
+        mark = self._decimal_mark([self.columns[place] for place in places])
+        columns = list(self.columns)
+        for place in places:
+            if mark == "," or "\u2212" in "".join(columns[place]):
+                columns[place] = [_plain(cell, mark) for cell in columns[place]]
+        return self._replace(columns=columns)
 
-    def _decimal_mark(self, columns: Sequence[int]) -> str:
+    def _decimal_mark(self, columns: list[list[str]]) -> str:
+        text = "".join(map("".join, columns))
+        may_be_mixed = "." in text and "," in text
         seen: dict[str, str] = {}
         certain = False
-        for row in self.rows:
-            for column in columns:
-                cell = row.cells[column]
-                if certain and ("," if "." in seen else ".") not in cell:
-                    continue
+        for line, *cells in zip(self.lines, *columns, strict=True):
+            for cell in cells:
                 if match := _DECIMAL.fullmatch(cell.lstrip("< ")):
-                    seen.setdefault(match[1], f"line {row.line} has {quoted(cell)}")
+                    seen.setdefault(match[1], f"line {line} has {quoted(cell)}")
                     certain = certain or not _MAYBE_THOUSANDS.fullmatch(cell)
+            if certain and not may_be_mixed:
+                break
         fix = "Save it with commas between columns, decimal points and no thousands separators."
         if len(seen) == 2:
             raise RegcheckError(f"decimal points and commas are mixed: {seen['.']} and {seen[',']}", fix)
@@ -59,33 +58,50 @@ class Table(NamedTuple):
         return mark
 
 
+def _plain(cell: str, mark: str) -> str:
+    plain = cell.replace(mark, ".").replace("\u2212", "-")
+    return plain if NUMBER.fullmatch(plain.lstrip("< ")) else cell
+
+
 def read_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | None:
     """The table under the first row that `is_header` accepts, or None."""
     headers = {
-        separator: header
+        separator: found
         for separator in ",;\t|"
-        if (header := next(filter(lambda row: is_header(row.cells), _top_rows(text, separator)), None))
+        if (found := next(filter(lambda row: is_header(row[1]), _top_rows(text, separator)), None))
     }
     if not headers:
         return None
-    separator = max(headers, key=lambda separator: len(headers[separator].cells))
-    header = headers[separator]
-    width = len(header.cells)
+    separator = max(headers, key=lambda separator: len(headers[separator][1]))
+    line, header = headers[separator]
+    width = len(header)
     if width == 1:  # nothing to separate, so a comma can only be part of a value
         separator = ";"
-    rows = [row for row in _rows(text, separator) if row.line > header.line]
-    for row in rows:
-        if len(row.cells) != width and (len(row.cells) < width or any(row.cells[width:])):
+    lines = array("l")
+    columns: list[list[str]] = [[] for _ in range(width)]
+    rows = dropwhile(lambda row: row[0] <= line, _rows(text, separator))
+    while batch := list(islice(rows, 1000)):
+        numbers, cells = zip(*batch, strict=True)
+        if set(map(len, cells)) != {width}:
+            _check_widths(batch, width, separator)
+        lines.extend(numbers)
+        for column, part in zip(columns, zip(*cells, strict=False), strict=False):
+            column += map({}.setdefault, part, part)  # repeated names share one string
+    return Table(header, lines, columns, separator)
+
+
+def _check_widths(rows: list[Row], width: int, separator: str) -> None:
+    for line, cells in rows:
+        if len(cells) < width or any(cells[width:]):
             raise RegcheckError(
-                f"line {row.line} has {counted(len(row.cells), 'cell')} where the header has {width}",
+                f"line {line} has {counted(len(cells), 'cell')} where the header has {width}",
                 f"Remove notes from the table, and put quotes around any value that holds {quoted(separator)}.",
             )
-    return Table(header.cells, rows, separator)
 
 
 def likely_header(text: str) -> list[str]:
     """The first of the widest rows near the top, to show in an error."""
-    return max((row.cells for separator in ",;\t|" for row in _top_rows(text, separator)), key=len, default=[])
+    return max((cells for separator in ",;\t|" for _, cells in _top_rows(text, separator)), key=len, default=[])
 
 
 def _top_rows(text: str, separator: str) -> Iterator[Row]:
@@ -96,7 +112,8 @@ def _top_rows(text: str, separator: str) -> Iterator[Row]:
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # StringIO takes four bytes a letter
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     has_apostrophes = "'" in text
     try:
         for cells in reader:
@@ -104,7 +121,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
             if has_apostrophes:
                 cells = [cell[1:] if cell[:1] == "'" and _is_formula(cell) else cell for cell in cells]
             if any(cells):
-                yield Row(reader.line_num, cells)
+                yield reader.line_num, cells
     except csv.Error as error:
         raise RegcheckError(f"line {reader.line_num}: {error}", "Look for a quote that is never closed.") from None
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from regcheck.errors import RegcheckError, counted, listed
 from regcheck.quantities import Quantity
 from regcheck.read.case import Case
-from regcheck.read.cells import number_in
+from regcheck.read.cells import NUMBER, number_in
 from regcheck.read.labels import positions_of
 
 
@@ -33,6 +33,8 @@ def line_up(value: object, quantity: Quantity, case: Case) -> Supplied:
     kinds = set(map(type, cells))
     if kinds == {float}:
         return Supplied(cells, positions, cells)
+    if kinds == {str} and all(map(NUMBER.fullmatch, cells)):
+        return Supplied(list(map(float, cells)), positions, cells)
     cells = [_unboxed(cell) for cell in cells] if list in kinds else cells
     values: list[float] = []
     try:

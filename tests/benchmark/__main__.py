@@ -172,7 +172,7 @@ def main(folder):
     large = folder / "rows-142858"
     compare_beside_peers("one recorded case", folder, regcheck.cases(fixtures=large), ["--fixtures", large], 7)
     heading("The core", "regcheck", "statsmodels", "R", "Ratio")
-    for rows, repeats in ((1_000, 201), (1_000_000, 3)):
+    for rows, repeats in ((1_000, 201), (1_000_000, 9)):
         for predictors in (1, 10):
             fit_beside_peers(folder, rows, predictors, repeats)
     small_work(folder)
