@@ -42,6 +42,15 @@ def test_names_with_spaces_or_in_korean(form):
     assert read(normalize(form, "광고 비용,매출\n1,2\n"), "매출 ~ `광고 비용`") == {"광고 비용": [1], "매출": [2]}
 
 
+def test_a_long_file_keeps_every_row_and_names_a_late_line():
+    text = "x;g;y\n" + "".join(f"{row},25;a;1{';' * (row % 2)}\n\n" for row in range(2500))
+    assert read(text)["x"] == [row + 0.25 for row in range(2500)]
+    with pytest.raises(RegcheckError, match="line 5002 has 2 cells"):
+        read(text + "1;a\n")
+    with pytest.raises(RegcheckError, match=r"mixed: line 5002 has '1\.5'"):
+        read(text + "1.5;a;1\n")
+
+
 def test_a_dot_takes_every_named_column():
     assert read('"",x,g,y\n1,1.5,a,2\n2,2.25,b,NA\n3,-3,a,4.125\n', "y ~ .") == DATA
 

@@ -33,6 +33,7 @@ ANY_TEXT = {
 }
 ONLY_CSV = {
     "semicolons": lambda text: text.replace(",", ";").replace(".", ",").encode(),
+    "one row in capitals": lambda text: text.replace(row := text.splitlines()[2], row.upper()).encode(),
     "tabs": lambda text: text.replace(",", "\t").encode(),
     "title": lambda text: f"회귀 결과; March, 2026\n,,,\n{text}".encode(),
     "quoted": lambda text: "\n".join(
@@ -114,6 +115,12 @@ def test_coefficient_tables(cli, header):
     text = "\n".join([header, *(",".join(map(str, row)) for row in rows)])
     record = cli("compare", text.encode(), "--case", "ad-spend", "--json").record
     assert [name for _, name in checks(record, "match")] == names
+
+
+def test_row_numbers_may_stand_last_but_other_unnamed_numbers_are_refused(cli):
+    table = f"estimate,term,\n{A},(Intercept),1\n{B},x,2\n"
+    assert cli("compare", table.encode(), "--case", "ad-spend", "--json").record["totals"]["match"] == 1
+    assert cli("compare", table.replace(",2\n", ",0.39\n").encode(), "--case", "ad-spend").code == 2
 
 
 def test_json_lines_several_files_and_standard_input(tmp_path):

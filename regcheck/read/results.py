@@ -90,7 +90,7 @@ class Results:
         only_case = selected[0] if len(selected) == 1 else None
         wanted = set(selected)
         for source in sources:
-            for entry in source.entries(only_case, as_written=as_written, may_be_record=may_be_record):
+            for entry in source.entries(suite, only_case, as_written=as_written, may_be_record=may_be_record):
                 if entry.case.casefold() == "meta":
                     if entry.value is not None:
                         self.meta[entry.name] = entry.value

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from regcheck.errors import RegcheckError, listed, quoted
 from regcheck.quantities import QUANTITIES, find_quantity, fold, is_quantity
 from regcheck.read.entry import Entry
+from regcheck.read.suite import Suite
 from regcheck.read.table import Table, read_table
 
 SHEET_COLUMNS = ["case", "quantity", "label", "value"]
@@ -15,9 +16,9 @@ _TABLE_COLUMNS = {"statistic": "t_values", "t": "t_values"} | dict.fromkeys(["pv
 _LABEL_COLUMNS = ("term", "label", "name", "variable", "index")
 
 
-def entries_in_csv(text: str, source: str, only_case: str | None) -> list[Entry]:
+def entries_in_csv(text: str, source: str, suite: Suite, only_case: str | None) -> list[Entry]:
     if sheet := read_table(text, lambda cells: {"case", "quantity", "value"} <= set(map(fold, cells))):
-        return list(_sheet_entries(sheet, source))
+        return list(_sheet_entries(sheet, source, suite))
     table = read_table(text, lambda cells: "coefficients" in map(_table_quantity, cells) and len(cells) > 1)
     if table is None:
         raise RegcheckError(
@@ -29,7 +30,7 @@ def entries_in_csv(text: str, source: str, only_case: str | None) -> list[Entry]
     return list(_table_entries(table, source, only_case))
 
 
-def _sheet_entries(table: Table, source: str) -> Iterator[Entry]:
+def _sheet_columns(table: Table) -> list[list[str]]:
     header = [fold(cell) for cell in table.header]
     for name in SHEET_COLUMNS:
         if header.count(name) > 1:
@@ -39,16 +40,23 @@ def _sheet_entries(table: Table, source: str) -> Iterator[Entry]:
     meta = {case for case in set(cases) if case.casefold() == "meta"}  # free text, where a comma is no decimal mark
     numbers = ["" if case in meta else value for case, value in zip(cases, values, strict=True)]
     [numbers] = table._replace(columns=[numbers]).with_decimal_points([0]).columns
-    groups: dict[tuple[str, str], tuple[int, list[str], dict[str, str]]] = {}
-    rows = zip(table.lines, cases, quantities, labels, numbers, values, strict=True)
-    for line, case, quantity, label, number, value in rows:
-        key = case, quantity
-        _, unlabelled, labelled = groups.get(key) or groups.setdefault(key, (line, [], {}))
+    return [cases, quantities, labels, [number or value for number, value in zip(numbers, values, strict=True)]]
+
+
+def _sheet_entries(table: Table, source: str, suite: Suite) -> Iterator[Entry]:
+    cases, quantities, labels, values = _sheet_columns(table)
+    # The rows of one vector belong together, however each spells its names.
+    ids = {case: suite.spelt(case) or case for case in set(cases)}
+    folded = {name: fold(name) for name in set(quantities)}
+    groups: dict[tuple[str, str], tuple[int, str, list[str], dict[str, str]]] = {}
+    for line, case, name, label, value in zip(table.lines, cases, quantities, labels, values, strict=True):
+        key = ids[case], folded[name]
+        _, _, unlabelled, labelled = groups.get(key) or groups.setdefault(key, (line, name, [], {}))
         if not label:
-            unlabelled.append(number or value)
+            unlabelled.append(value)
         elif value:  # a blank is a part of the sheet that was not filled in
-            _add_once(labelled, label, number or value, line)
-    for (id, name), (line, unlabelled, labelled) in groups.items():
+            _add_once(labelled, label, value, line)
+    for (id, _), (line, name, unlabelled, labelled) in groups.items():
         is_scalar = is_quantity(name) and find_quantity(name).axis == "scalar" and fold(name) != "fstatistic"
         if is_scalar or not is_quantity(name):
             unlabelled = [cell for cell in unlabelled if cell]
@@ -78,13 +86,18 @@ def _table_quantity(heading: str) -> str | None:
     return _TABLE_COLUMNS.get(fold(heading))
 
 
+def _is_decoration(cells: list[str]) -> bool:
+    """Significance stars, or the rows' own numbers."""
+    return all(not cell.strip("*. ") or cell == str(number) for number, cell in enumerate(cells, 1))
+
+
 def _table_entries(table: Table, source: str, case: str) -> Iterator[Entry]:
     header = table.header
     columns = {place: name for place, cell in enumerate(header) if (name := _table_quantity(cell))}
     named = [place for place, cell in enumerate(header) if fold(cell) in _LABEL_COLUMNS]
     label = next(iter(named), None if header[0] else 0)
     for place, heading in enumerate(header):
-        is_row_names = not heading and (place == 0 or not any(cell.strip("*. ") for cell in table.columns[place]))
+        is_row_names = not heading and (place == 0 or _is_decoration(table.columns[place]))
         if place not in columns and place != label and not is_row_names:
             known = [name for name, quantity in QUANTITIES.items() if quantity.axis == "coefficient"]
             raise RegcheckError(

@@ -10,6 +10,7 @@ import jiter
 from regcheck.errors import RegcheckError, quoted
 from regcheck.files import decode, read_bytes
 from regcheck.read.entry import Entry
+from regcheck.read.suite import Suite
 
 _SHAPE = 'Results look like {"ad-spend": {"r_squared": 0.85}}.'
 
@@ -29,7 +30,9 @@ class Source:
     def sha256(self) -> str | None:
         return hashlib.sha256(self._content).hexdigest() if isinstance(self._content, bytes) else None
 
-    def entries(self, only_case: str | None, *, as_written: bool = False, may_be_record: bool = False) -> list[Entry]:
+    def entries(
+        self, suite: Suite, only_case: str | None, *, as_written: bool = False, may_be_record: bool = False
+    ) -> list[Entry]:
         """With `as_written`, numbers keep their trailing zeros, which is slower."""
         try:
             documents: list[tuple[str, Any]]
@@ -44,7 +47,7 @@ class Source:
             else:
                 from regcheck.read.sheets import entries_in_csv
 
-                return entries_in_csv(text, self.name, only_case)
+                return entries_in_csv(text, self.name, suite, only_case)
         except RegcheckError as error:
             raise error.at(self.name) from None
         return [entry for place, document in documents for entry in entries_in(document, place, may_be_record)]
