@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from collections.abc import Sequence
+from importlib import import_module
 
 from regcheck.cli import console
 from regcheck.cli.settings import Settings, load_settings
@@ -22,6 +23,8 @@ def compare_command(arguments: Namespace) -> int:
 
 
 def run_command(arguments: Namespace) -> int:
+    from concurrent.futures import ThreadPoolExecutor
+
     from regcheck.adapters.bundled import bundled_command
     from regcheck.read.adapter import DEFAULT_TIMEOUT, ask
     from regcheck.read.process import Command
@@ -34,7 +37,9 @@ def run_command(arguments: Namespace) -> int:
         raise RegcheckError(f"the timeout is {timeout:g} seconds, but must be above 0")
     task = _Task(settings, reads=[], writes=[arguments.output] if arguments.output else [])
     command = Command(arguments.adapter) if arguments.adapter else bundled_command(arguments.bundled or "core")
-    with console.progress("Running cases") as progress:
+    with ThreadPoolExecutor() as meanwhile, console.progress("Running cases") as progress:
+        if not arguments.adapter:  # bundled adapters are slow to start, and each leaves something to explain
+            meanwhile.submit(import_module, "regcheck.explain.search")
         results, remark = ask(command, task.suite, task.selected, timeout, progress)
     if remark:
         what, _, log = remark.partition("\n")
