@@ -19,7 +19,7 @@ class Solution(NamedTuple):
 
 
 def solve(x: Array, y: Array, tol: float) -> Solution:
-    q, r = _thin_qr(x)
+    q, r = np.linalg.qr(x)  # not scipy's, whose own BLAS threads would compete with numpy's in all that follows
     kept = np.arange(x.shape[1])
     norms = np.hypot.reduce(r, axis=0, initial=0.0)
     # Left to right, a column goes when what the earlier ones leave of it is below tol of its own length.
@@ -35,11 +35,3 @@ def solve(x: Array, y: Array, tol: float) -> Solution:
     inverse[kept] = lapack.dtrtri(r)[0]
     coefficients[kept] = lapack.dtrtrs(r, effects)[0]
     return Solution(q, inverse, effects, coefficients)
-
-
-def _thin_qr(x: Array) -> tuple[Array, Array]:
-    """LAPACK's blocked routines, which are much faster on tall matrices than those behind scipy.linalg.qr."""
-    size = min(x.shape)
-    reflectors, blocks, _ = lapack.dgeqrt(min(size, 32), x)
-    identity = np.eye(len(x), size, order="F")
-    return lapack.dgemqrt(reflectors[:, :size], blocks, identity, overwrite_c=True)[0], np.triu(reflectors[:size])
