@@ -37,17 +37,15 @@ class Table(NamedTuple):
         return self._replace(columns=columns)
 
     def _decimal_mark(self, columns: list[list[str]]) -> str:
-        text = "".join(map("".join, columns))
-        may_be_mixed = "." in text and "," in text
         seen: dict[str, str] = {}
         certain = False
         for line, *cells in zip(self.lines, *columns, strict=True):
             for cell in cells:
+                if certain and ("," if "." in seen else ".") not in cell:
+                    continue
                 if match := _DECIMAL.fullmatch(cell.lstrip("< ")):
                     seen.setdefault(match[1], f"line {line} has {quoted(cell)}")
                     certain = certain or not _MAYBE_THOUSANDS.fullmatch(cell)
-            if certain and not may_be_mixed:
-                break
         fix = "Save it with commas between columns, decimal points and no thousands separators."
         if len(seen) == 2:
             raise RegcheckError(f"decimal points and commas are mixed: {seen['.']} and {seen[',']}", fix)
@@ -81,9 +79,8 @@ def read_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | Non
     columns: list[list[str]] = [[] for _ in range(width)]
     rows = dropwhile(lambda row: row[0] <= line, _rows(text, separator))
     while batch := list(islice(rows, 1000)):
+        _check_widths(batch, width, separator)
         numbers, cells = zip(*batch, strict=True)
-        if set(map(len, cells)) != {width}:
-            _check_widths(batch, width, separator)
         lines.extend(numbers)
         for column, part in zip(columns, zip(*cells, strict=False), strict=False):
             column += map({}.setdefault, part, part)  # repeated names share one string
@@ -92,7 +89,7 @@ def read_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | Non
 
 def _check_widths(rows: list[Row], width: int, separator: str) -> None:
     for line, cells in rows:
-        if len(cells) < width or any(cells[width:]):
+        if len(cells) != width and (len(cells) < width or any(cells[width:])):
             raise RegcheckError(
                 f"line {line} has {counted(len(cells), 'cell')} where the header has {width}",
                 f"Remove notes from the table, and put quotes around any value that holds {quoted(separator)}.",
