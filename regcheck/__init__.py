@@ -8,14 +8,14 @@ if TYPE_CHECKING:
     from regcheck.core.inputs import fit
     from regcheck.core.model import Fit
     from regcheck.errors import RegcheckError
-    from regcheck.read.case import Case
+    from regcheck.model.case import Case
     from regcheck.verdict.record import Record
 
 __version__ = "0.1.0"
 __all__ = ["Case", "Fit", "Record", "RegcheckError", "assert_matches", "case", "cases", "compare", "fit"]
 
 _HOMES = {
-    "Case": "read.case",
+    "Case": "model.case",
     "Fit": "core.model",
     "Record": "verdict.record",
     "RegcheckError": "errors",

@@ -6,11 +6,11 @@ from functools import cache
 from typing import Any
 
 from regcheck.errors import RegcheckError
-from regcheck.read.case import Case
-from regcheck.read.sources import Source
-from regcheck.read.suite import Suite
+from regcheck.model.case import Case
 from regcheck.reports.terminal import terminal_report
-from regcheck.verdict.assemble import judge
+from regcheck.results.sources import Source
+from regcheck.store.suite import Suite
+from regcheck.verdict.assemble import reach_verdict
 from regcheck.verdict.record import Record
 from regcheck.verdict.rules import Rules
 
@@ -45,7 +45,7 @@ def compare(
     suite = _suite(fixtures)
     rules = Rules(suite, _names(require), _reasons(accept), rtol)
     old = None if baseline is None else _source(baseline, "baseline")
-    return judge([_source(results, "results")], suite, suite.select(_names(case), _names(tag)), rules, old)
+    return reach_verdict([_source(results, "results")], suite, suite.select(_names(case), _names(tag)), rules, old)
 
 
 def assert_matches(
@@ -59,10 +59,10 @@ def assert_matches(
     """Raises AssertionError, with the report that the terminal shows, unless these values match R's for the case."""
     __tracebackhide__ = True
     try:
-        suite = _suite(None) if isinstance(case, str) else Suite.holding(case)
+        suite = _suite(None) if isinstance(case, str) else Suite(holding=[case])
         id = suite.find(str(case))
         rules = Rules(suite, _names(require), _reasons(accept), rtol)
-        record = judge([Source("results", {id: values})], suite, [id], rules)
+        record = reach_verdict([Source("results", {id: values})], suite, [id], rules)
     except RegcheckError as error:
         raise error.with_traceback(None) from None
     if not record["passed"]:

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import regcheck
-from regcheck.quantities import QUANTITIES
+from regcheck.model.quantities import QUANTITIES
 
 ROOT = Path(__file__).parent.parent
 REGCHECK = [sys.executable, "-m", "regcheck"]

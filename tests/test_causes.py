@@ -9,8 +9,8 @@ from wrong_results import WRONG, ols
 
 import regcheck
 from regcheck.explain.catalogue import CAUSES
-from regcheck.quantities import QUANTITIES
-from regcheck.read.objects import plain
+from regcheck.model.quantities import QUANTITIES
+from regcheck.results.objects import plain
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 EACH_WRONG = pytest.mark.parametrize(("cause", "id", "make"), WRONG, ids=[f"{cause} on {id}" for cause, id, _ in WRONG])

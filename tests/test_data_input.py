@@ -5,8 +5,8 @@ from unicodedata import normalize
 import pytest
 
 from regcheck import RegcheckError
-from regcheck.read.data import data_text, read_data
-from regcheck.read.formula import variables_of
+from regcheck.model.formula import variables_of
+from regcheck.store.data import data_text, read_data
 
 CLEAN = "x,g,y\n1.5,a,2\n2.25,b,NA\n-3,a,4.125\n"
 DATA = {"x": [1.5, 2.25, -3], "g": ["a", "b", "a"], "y": [2, None, 4.125]}

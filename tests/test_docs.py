@@ -14,8 +14,8 @@ import pytest
 from support import CASES, ROOT
 
 from regcheck.explain.catalogue import CAUSES
-from regcheck.quantities import QUANTITIES
-from regcheck.read.formula import FUNCTIONS
+from regcheck.model.formula import FUNCTIONS
+from regcheck.model.quantities import QUANTITIES
 
 README = (ROOT / "README.md").read_text()
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -7,7 +7,7 @@ import yaml
 from support import CASES, ROOT
 
 import regcheck
-from regcheck.quantities import QUANTITIES
+from regcheck.model.quantities import QUANTITIES
 
 
 def test_the_suite_is_broad_and_small():
@@ -23,7 +23,7 @@ def test_a_case_says_what_it_is_for_and_what_it_cannot_check(case):
     for reference in case.references.values():
         assert bool(reference.unchecked) == (math.inf in reference.noise)
     # Any YAML reader gets the same numbers.
-    sigma = yaml.safe_load((case.folder.path / "case.yaml").read_text())["values"]["sigma"]["value"]
+    sigma = yaml.safe_load((ROOT / "fixtures" / case.id / "case.yaml").read_text())["values"]["sigma"]["value"]
     assert repr(sigma) == repr(case.references["sigma"].values[0])
 
 

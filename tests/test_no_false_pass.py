@@ -11,7 +11,7 @@ from support import CASES, allowed, causes, checks, r_value, r_values
 
 import regcheck
 from regcheck.cli.main import run
-from regcheck.quantities import QUANTITIES
+from regcheck.model.quantities import QUANTITIES
 
 
 def changed_one_by_one(case, change):

@@ -126,7 +126,7 @@ def test_saved_results_keep_the_digits_as_written(cli):
 def test_exported_requests_work_without_the_runner(cli):
     cli("export", "out", "--case", "missing-values")
     request = json.loads(Path("out/cases.jsonl").read_text())
-    keys = "case formula data new_data columns x y new_x intercept weights terms assign level tol"
+    keys = "case formula data new_data columns x y new_x intercept weights terms assign level tol levels offset cluster lag"
     assert list(request) == keys.split()
     assert (request["x"][0], request["y"][5], len(request["y"])) == ([1, None], None, 16)
     assert Path("out/data/missing-values.csv").read_text().startswith("x,y\nNA,")

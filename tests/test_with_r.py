@@ -11,9 +11,9 @@ import pytest
 from support import CASES, checks, core_values, r_values
 
 import regcheck
-from regcheck.read.data import data_text
-from regcheck.recorder.record import About, record, record_again
-from regcheck.recorder.session import Job
+from regcheck.capture.folders import About, record, record_again
+from regcheck.capture.session import Job
+from regcheck.store.data import data_text
 
 pytestmark = pytest.mark.r
 

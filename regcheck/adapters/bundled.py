@@ -7,9 +7,9 @@ from pathlib import Path
 
 from regcheck import limits
 from regcheck.errors import RegcheckError, quoted
-from regcheck.quantities import QUANTITIES
-from regcheck.read.process import Command, run_process
-from regcheck.read.rscript import LACKS_PACKAGES, lacks_packages, r_command
+from regcheck.model.quantities import QUANTITIES
+from regcheck.runner.process import Command, run_process
+from regcheck.runner.rscript import LACKS_PACKAGES, lacks_packages, r_command
 
 _LIBRARIES = {"core": "regcheck", "statsmodels": "statsmodels", "scikit-learn": "sklearn", "scipy": "scipy"}
 
@@ -27,7 +27,7 @@ def bundled_command(name: str) -> Command:
 
 
 def _r_adapter() -> Command:
-    table = {name: {"r": q.r, "condition": q.scope.condition, "axis": q.axis} for name, q in QUANTITIES.items()}
+    table = {name: {"r": q.r, "condition": "TRUE", "axis": q.axis.name} for name, q in QUANTITIES.items()}
     arguments, environment = r_command(Path(__file__).with_name("with_r.R"))
     command = Command(arguments, {**(environment or {}), "REGCHECK_QUANTITIES": json.dumps(table)})
     if run_process(command, [], lambda line: False, 60, limits.LOG_BYTES).status == LACKS_PACKAGES:

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from regcheck.read.objects import plain
-from regcheck.read.sources import parse_json
+from regcheck.results.objects import plain
+from regcheck.results.sources import parse_json
 
 Request = dict[str, Any]
 

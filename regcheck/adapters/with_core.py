@@ -4,7 +4,7 @@ from typing import Any
 
 import regcheck
 from regcheck.adapters.serve import Request, serve
-from regcheck.quantities import QUANTITIES
+from regcheck.model.quantities import QUANTITIES
 
 
 def answer(request: Request) -> dict[str, Any]:

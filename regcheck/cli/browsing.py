@@ -8,10 +8,10 @@ from regcheck.cli import console
 from regcheck.cli.settings import load_settings
 from regcheck.errors import counted, printable
 from regcheck.files import write_whole
-from regcheck.quantities import find_quantity
-from regcheck.read.case import Case
-from regcheck.read.suite import Suite
+from regcheck.model.case import Case
+from regcheck.model.quantities import find_quantity
 from regcheck.reports import listing, reference
+from regcheck.store.suite import Suite
 
 
 def list_command(arguments: Namespace) -> int:

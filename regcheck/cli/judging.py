@@ -9,11 +9,11 @@ from regcheck.cli import console
 from regcheck.cli.settings import Settings, load_settings
 from regcheck.errors import RegcheckError, printable
 from regcheck.files import write_whole
-from regcheck.read.sources import Source
-from regcheck.read.suite import Suite
 from regcheck.reports.formats import check_report_name, json_report, report_text
 from regcheck.reports.terminal import log_lines, terminal_report
-from regcheck.verdict.assemble import judge
+from regcheck.results.sources import Source
+from regcheck.store.suite import Suite
+from regcheck.verdict.assemble import reach_verdict
 from regcheck.verdict.rules import Rules
 
 
@@ -26,8 +26,8 @@ def run_command(arguments: Namespace) -> int:
     from concurrent.futures import ThreadPoolExecutor
 
     from regcheck.adapters.bundled import bundled_command
-    from regcheck.read.adapter import DEFAULT_TIMEOUT, ask
-    from regcheck.read.process import Command
+    from regcheck.runner.adapter import DEFAULT_TIMEOUT, ask
+    from regcheck.runner.process import Command
 
     if arguments.adapter and arguments.bundled:
         raise RegcheckError("there are two implementations to run", "Give either --with NAME or -- COMMAND.")
@@ -67,8 +67,12 @@ class _Task:
         self.baseline = Source.from_path(settings.baseline) if settings.baseline else None
 
     def finish(self, sources: Sequence[Source]) -> int:
-        record = judge(sources, self.suite, self.selected, self.rules, self.baseline)
-        console.say(json_report(record)[:-1] if self.settings.json else terminal_report(record, console.wants_colour()))
+        record = reach_verdict(sources, self.suite, self.selected, self.rules, self.baseline)
+        console.say(
+            json_report(record)[:-1]
+            if self.settings.json
+            else terminal_report(record, console.wants_colour(), verbose=self.settings.verbose)
+        )
         for path in self.settings.report:
             with console.progress(f"Writing {printable(path)}"):
                 write_whole(path, report_text(record, path, self.suite))

@@ -16,6 +16,7 @@ from regcheck.errors import RegcheckError, printable
 _MODULES = {
     "compare": "judging",
     "run": "judging",
+    "fuzz": "fuzzing",
     "list": "browsing",
     "show": "browsing",
     "export": "browsing",

@@ -35,15 +35,18 @@ def build_parser() -> argparse.ArgumentParser:
     _add_judging(compare)
 
     run = command("run", "feed the cases to an implementation and judge its answers")
-    run.add_argument(
-        "adapter", nargs="*", metavar="-- COMMAND", help="a program that reads requests and prints results"
-    )
-    run.add_argument(
-        "--with", dest="bundled", metavar="NAME", help="core (default), statsmodels, scikit-learn, scipy, r"
-    )
+    _add_adapter(run)
     run.add_argument("-o", "--output", metavar="FILE", help="save the results")
-    run.add_argument("--timeout", type=float, metavar="SECONDS", help="how long to wait for the next answer (60)")
     _add_judging(run)
+
+    fuzz = command("fuzz", "try generated problems, and shrink each fault to a bug report")
+    _add_adapter(fuzz)
+    fuzz.add_argument("--problems", type=int, default=1000, metavar="N", help="how many to generate (1000)")
+    fuzz.add_argument("--seed", type=int, default=0, metavar="S", help="the same seed gives the same problems (0)")
+    fuzz.add_argument("--out", default="regcheck-found", metavar="DIR", help="where to save faults (regcheck-found)")
+    _add_selectors(fuzz)
+    _add_verdict(fuzz)
+    fuzz.epilog = "With --case, --tag or --fixtures, it shrinks the failures among those cases and generates none."
 
     listing = command("list", "list the cases, quantities or causes")
     listing.add_argument("what", nargs="?", choices=["cases", "quantities", "causes"], default="cases")
@@ -59,13 +62,17 @@ def build_parser() -> argparse.ArgumentParser:
     export = command("export", "write the requests, the data and a results sheet to fill in")
     export.add_argument("folder", metavar="DIR")
     export.add_argument("--force", action="store_true", help="replace files that hold something else")
+    export.add_argument("--expected", action="store_true", help="also write expected.csv: the range of each value")
     _add_selectors(export)
 
     record = command("record", "record a case of your own, or existing cases again")
-    record.usage = "regcheck record DATA.csv FORMULA --out DIR [options]\n       regcheck record DIR..."
-    record.add_argument("inputs", nargs="+", metavar="DATA.csv FORMULA | DIR", help="needs R, with lmtest and jsonlite")
+    forms = ["DATA.csv FORMULA --out DIR [options]", "FIT.rds --out DIR [options]", "DIR..."]
+    record.usage = "\n       ".join(f"regcheck record {form}" for form in forms)
+    record.add_argument("inputs", nargs="+", metavar="INPUT", help="needs R, with lmtest and jsonlite")
     record.add_argument("--out", metavar="DIR", help="the case folder to write; its name is the case's id")
     record.add_argument("--weights", metavar="COLUMN", help="the column of weights")
+    record.add_argument("--cluster", metavar="COLUMN", help="the column of clusters, for clustered errors")
+    record.add_argument("--encoding", metavar="NAME", help="of the CSV files, if not UTF-8: cp1252, cp949")
     record.add_argument("--new-data", metavar="CSV", help="rows to predict at")
     record.add_argument("--level", type=float, metavar="L", help="the confidence level (0.95)")
     record.add_argument("--tag", action="append", metavar="TAG", help="a tag to select the case by")
@@ -86,12 +93,24 @@ def _add_selectors(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tag", action="append", metavar="TAG", help="only cases with this tag")
 
 
+def _add_adapter(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("adapter", nargs="*", metavar="-- COMMAND", help="a program that reads requests and prints results")
+    add("--with", dest="bundled", metavar="NAME", help="core (default), statsmodels, scikit-learn, scipy, r")
+    add("--timeout", type=float, metavar="SECONDS", help="how long to wait for the next answer (60)")
+
+
+def _add_verdict(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--accept", action="append", metavar="NAME", help="a cause, or a case/quantity known to fail")
+    parser.add_argument("--json", action="store_true", default=None, help="print the record of the run as JSON")
+    parser.add_argument("--report", action="append", metavar="FILE", help="write a .json, .xml, .md or .html report")
+    parser.add_argument("--verbose", action="store_true", default=None, help="show every case and every difference")
+
+
 def _add_judging(parser: argparse.ArgumentParser) -> None:
     _add_selectors(parser)
     parser.add_argument("--require", action="append", metavar="GLOB", help="quantities that every case must supply")
-    parser.add_argument("--accept", action="append", metavar="NAME", help="a cause, or a case/quantity known to fail")
     parser.add_argument("--rtol", type=float, metavar="X", help="the relative tolerance (1.5e-8)")
     parser.add_argument("--baseline", metavar="FILE", help="fail only on what got worse since this record or results")
-    parser.add_argument("--json", action="store_true", default=None, help="print the record of the run as JSON")
-    parser.add_argument("--report", action="append", metavar="FILE", help="write a .json, .xml, .md or .html report")
+    _add_verdict(parser)
     parser.epilog = "--case, --tag, --require, --accept and --report repeat. regcheck.toml holds the same settings."

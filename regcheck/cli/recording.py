@@ -3,11 +3,11 @@
 from argparse import Namespace
 from pathlib import Path
 
+from regcheck.capture.folders import About, job_from_files, record, record_again
 from regcheck.cli import console
 from regcheck.errors import RegcheckError, printable
-from regcheck.read.suite import Suite
-from regcheck.recorder.record import About, job_from_files, record, record_again
 from regcheck.reports.reference import recording_note
+from regcheck.store.suite import Suite
 
 _FOR_NEW_CASES = ["out", "weights", "new_data", "level", "tag", "purpose", "source", "licence"]
 

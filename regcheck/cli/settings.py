@@ -21,6 +21,7 @@ class Settings(NamedTuple):
     rtol: float | None = None
     baseline: str | None = None
     json: bool = False
+    verbose: bool = False
     report: Sequence[str] = ()
     timeout: float | None = None
 
@@ -65,7 +66,7 @@ def _checked(name: str, value: Any) -> Any:
             expected, is_valid = "a path", isinstance(value, str) and "\0" not in value
         case "rtol" | "timeout", _:
             expected, is_valid = "a number", type(value) in (int, float)
-        case "json", _:
+        case "json" | "verbose", _:
             expected, is_valid = "true or false", isinstance(value, bool)
         case _:
             hint = suggestion(name, Settings._fields, f"The settings are {', '.join(Settings._fields)}.")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from regcheck.core.problem import Array, Problem
+from regcheck.model.problem import Array, Problem
 
 
 def doubles(values: Any, name: str) -> Array:

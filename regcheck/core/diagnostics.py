@@ -7,8 +7,8 @@ from regcheck import limits
 from regcheck.core import durbin_watson
 from regcheck.core.estimate import Estimate, step
 from regcheck.core.inference import squared_row_lengths
-from regcheck.core.problem import Array, NotApplicableError
 from regcheck.core.smooth import smooth
+from regcheck.model.problem import Array, NotApplicableError
 
 
 class Diagnostics(Estimate):

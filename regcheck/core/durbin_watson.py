@@ -6,7 +6,7 @@ Both functions return the two tails, P(D <= d) and P(D >= d).
 import numpy as np
 from scipy import special
 
-from regcheck.core.problem import Array
+from regcheck.model.problem import Array
 
 
 def approximate_tails(d: float, basis: Array) -> tuple[float, float]:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from regcheck.core.problem import Array, NotApplicableError, Problem
 from regcheck.core.solver import Solution, solve
+from regcheck.model.problem import Array, NotApplicableError, Problem
 
 T = TypeVar("T")
 
@@ -30,8 +30,7 @@ class Estimate:
     @step
     def complete(self) -> NDArray[np.bool_]:
         """The data rows with nothing missing. Per-row values cover these alone."""
-        x, y, weights = self.problem[:3]
-        return np.asarray(~(np.isnan(x).any(axis=1) | np.isnan(y) | (weights is not None and np.isnan(weights))))
+        return self.problem.complete_rows()
 
     def _complete_rows(self, values: Array) -> Array:
         return values if self.complete.all() else values[self.complete]

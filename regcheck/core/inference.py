@@ -6,8 +6,8 @@ import numpy as np
 from scipy import special
 
 from regcheck.core.estimate import Estimate, step, without_aliased
-from regcheck.core.problem import Array, NotApplicableError
 from regcheck.core.solver import solve
+from regcheck.model.problem import Array, NotApplicableError
 
 
 class Inference(Estimate):

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from regcheck.core.arrays import default_names, doubles, model_matrix, new_model_matrix, vector
 from regcheck.core.model import Fit
-from regcheck.core.problem import Problem
+from regcheck.model.problem import Problem
 
 
 def fit(

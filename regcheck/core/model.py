@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from regcheck.core.arrays import new_model_matrix
 from regcheck.core.diagnostics import Diagnostics
 from regcheck.core.inference import Inference
-from regcheck.core.problem import Array
+from regcheck.model.problem import Array
 from regcheck.summary import summary_text
 
 

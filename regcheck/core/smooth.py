@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from regcheck.core.problem import Array
+from regcheck.model.problem import Array
 
 SPAN = 2 / 3
 POINTS = 50

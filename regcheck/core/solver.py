@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack, qr_delete
 
-from regcheck.core.problem import Array
+from regcheck.model.problem import Array
 
 
 class Solution(NamedTuple):

@@ -8,8 +8,8 @@ from regcheck.explain.catalogue import CAUSES, ROUNDED
 from regcheck.explain.difference import Difference, Explanation
 from regcheck.explain.storage import is_rounded
 from regcheck.judge.comparison import Comparison
-from regcheck.read.results import Results
-from regcheck.read.suite import Suite
+from regcheck.results.answers import Results
+from regcheck.store.suite import Suite
 
 Key = tuple[str, str]
 """A case id and a quantity."""

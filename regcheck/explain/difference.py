@@ -10,7 +10,7 @@ from regcheck.explain.cause import Written
 from regcheck.explain.storage import digits_written
 from regcheck.judge.comparison import Comparison
 from regcheck.judge.tolerance import NOISE_FACTOR
-from regcheck.read.cells import Bound
+from regcheck.text.cells import Bound
 
 Storage = Callable[[Written], bool]
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from regcheck.core.estimate import without_aliased
 from regcheck.core.model import Fit
-from regcheck.core.problem import Array
 from regcheck.explain.difference import Difference
 from regcheck.judge.tolerance import EPSILON, NOISE_FACTOR
+from regcheck.model.problem import Array
 
 _SINGLE_OVER_DOUBLE = 2.0**29
 _HALF_THE_DIGITS = EPSILON**-0.5

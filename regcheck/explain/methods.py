@@ -3,8 +3,8 @@
 import numpy as np
 
 from regcheck.core.model import Fit
-from regcheck.core.problem import Array, NotApplicableError, Problem
 from regcheck.core.solver import Solution
+from regcheck.model.problem import Array, NotApplicableError, Problem
 
 
 def without_intercept(problem: Problem) -> Problem:

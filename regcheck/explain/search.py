@@ -7,14 +7,14 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from regcheck.core.problem import Array
 from regcheck.explain.catalogue import CAUSES, LOST_DIGITS, REORDERED, ROUNDED
 from regcheck.explain.difference import Difference, Explanation
 from regcheck.explain.lost_digits import Carelessness
 from regcheck.explain.trial import Trial
 from regcheck.judge.comparison import Comparison
-from regcheck.quantities import QUANTITIES
-from regcheck.read.case import Case
+from regcheck.model.case import Case
+from regcheck.model.problem import Array
+from regcheck.model.quantities import QUANTITIES
 
 MOST_CAUSES = 4
 # The first of these that was supplied shows which model was fitted.

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from regcheck.explain.cause import Written
 from regcheck.judge.tolerance import EPSILON
-from regcheck.read.cells import Bound
+from regcheck.text.cells import Bound
 
 LOOSEST_BOUND = 1e-3
 

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from regcheck.core.model import Fit
-from regcheck.core.problem import Array, Problem
 from regcheck.explain.catalogue import CAUSES
 from regcheck.explain.cause import Cause, Variant
-from regcheck.quantities import QUANTITIES
-from regcheck.read.case import Case
+from regcheck.model.case import Case
+from regcheck.model.problem import Array, Problem
+from regcheck.model.quantities import QUANTITIES
 
 _FORMULAS = {name: step.func for name in dir(Fit) if isinstance(step := getattr(Fit, name), cached_property)}
 _BITS = {name: 1 << number for number, name in enumerate(_FORMULAS)}
@@ -42,8 +42,7 @@ class Trial(Fit):
 
     @classmethod
     def of(cls, case: Case) -> Trial:
-        fields = (case.intercept, case.level, case.tol, case.columns, case.terms, case.assign, case.factors)
-        return cls(Problem(case.x, case.y, case.weights, case.new_x, *fields))
+        return cls(case.problem)
 
     def extensions(self, quantity: str) -> Iterator[Trial]:
         """This trial with one more cause, for each later cause that could change the quantity."""
@@ -65,7 +64,7 @@ class Trial(Fit):
             return None
         values = np.asarray(value, float)
         width = len(self._problem.columns)
-        match QUANTITIES[quantity].axis:
+        match QUANTITIES[quantity].axis.name:
             case "row" if len(values) != len(self.complete):
                 rows = np.flatnonzero(self.complete)
                 whole = np.full(len(self.complete), np.nan)

@@ -6,8 +6,8 @@ from itertools import count
 from typing import NamedTuple
 
 from regcheck.judge.tolerance import NOISE_FACTOR, Tolerance
-from regcheck.read.case import Reference
-from regcheck.read.vectors import Supplied
+from regcheck.model.reference import Reference
+from regcheck.results.vectors import Supplied
 
 MOST_DIGITS = 16
 CERTIFIED_DIGITS = 15

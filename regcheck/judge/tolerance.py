@@ -3,7 +3,7 @@
 import math
 import sys
 
-from regcheck.quantities import Quantity
+from regcheck.model.quantities import Quantity
 
 RTOL = 1.5e-8
 NOISE_FACTOR = 64

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from regcheck.errors import RegcheckError
 from regcheck.files import write_whole
-from regcheck.quantities import QUANTITIES
-from regcheck.read.case import Case
-from regcheck.read.data import data_text
-from regcheck.read.requests import request_line
-from regcheck.read.sheets import SHEET_COLUMNS
-from regcheck.read.table import table_text
+from regcheck.model.case import Case
+from regcheck.model.quantities import QUANTITIES
+from regcheck.results.sheets import SHEET_COLUMNS
+from regcheck.runner.requests import request_line
+from regcheck.store.data import data_text
+from regcheck.text.table import table_text
 
 
 def export(cases: Sequence[Case], folder: Path, replace: bool) -> None:

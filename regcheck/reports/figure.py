@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from regcheck.errors import RegcheckError, printable
-from regcheck.read.case import Case
+from regcheck.model.case import Case
 from regcheck.reports.panels import MOST_POINTS, YOUR_COLOUR, Panels
 
 _WIDTH, _ROW_HEIGHT, _HEADING = 10.0, 2.8, 0.35

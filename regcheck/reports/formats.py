@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from regcheck.errors import RegcheckError
-from regcheck.read.suite import Suite
+from regcheck.store.suite import Suite
 from regcheck.verdict.record import Record
 
 

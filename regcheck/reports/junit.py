@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from regcheck.errors import printable
-from regcheck.reports import wording
+from regcheck.reports import differences, wording
 from regcheck.verdict.record import CaseResult, Check, Record
 
 
@@ -45,11 +45,11 @@ def _outcome(test: Element, record: Record, check: Check, change: str | None) ->
     message = check.get("reason", "not supplied" if check["verdict"] == "missing" else "")
     details = []
     if "worst" in check:
-        _, name, yours, r, allowed, _ = wording.difference_row(check)
+        _, name, yours, r, allowed, _ = differences.difference_row(check)
         causes = " + ".join(check["causes"]) or "unexplained"
         message = f"{name}: yours {yours}, R {r}, allowed {allowed} ({causes})"
-        details = [f"{group.explanation} {group.fix}".strip() for group in wording.groups(record, [check])]
-        details.append(f"R: {wording.r_code(record, check)}")
+        details = [f"{group.explanation} {group.fix}".strip() for group in differences.groups(record, [check])]
+        details.append(f"R: {check['r_code']}")
     if check["fails"]:
         _say(test, "failure", "; ".join(filter(None, [change, message])), *details)
     elif check["verdict"] == "accepted":

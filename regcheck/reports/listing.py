@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Iterable
 
 from regcheck.errors import printable
-from regcheck.quantities import QUANTITIES
-from regcheck.read.case import Case
+from regcheck.model.case import Case
+from regcheck.model.quantities import QUANTITIES
 from regcheck.summary import aligned
 
 Rows = list[list[str]]
@@ -14,13 +14,13 @@ Rows = list[list[str]]
 
 def case_rows(cases: Iterable[Case]) -> Rows:
     rows = [
-        [case.id, " ".join(case.tags), case.purpose or case.formula, case.r_call, str(case.n_rows)] for case in cases
+        [case.id, " ".join(case.tags), case.purpose or case.r_call, case.r_call, str(case.n_rows)] for case in cases
     ]
     return [["case", "tags", "purpose", "R", "rows"], *rows]
 
 
 def quantity_rows() -> Rows:
-    rows = [[q.name, q.axis, q.meaning, ", ".join(q.aliases.split()), q.r] for q in QUANTITIES.values()]
+    rows = [[q.name, q.axis.name, q.meaning, ", ".join(q.aliases.split()), q.r] for q in QUANTITIES.values()]
     return [["quantity", "axis", "meaning", "aliases", "R"], *rows]
 
 

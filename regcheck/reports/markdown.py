@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from regcheck.errors import counted, listed, printable
-from regcheck.reports import wording
+from regcheck.reports import differences, wording
 from regcheck.verdict.record import Record
 
 MOST_ROWS = 10
@@ -54,11 +54,11 @@ def _blocks(record: Record) -> Iterator[str]:
     for heading, changes in wording.changes(record):
         yield f"### {escaped(heading)}"
         yield _table(wording.CHANGE_HEADINGS, [wording.change_row(change) for change in changes], 2 * MOST_ROWS)
-    for group in wording.groups(record, wording.mismatches(record)):
+    for group in differences.groups(record, differences.mismatches(record)):
         yield f"### {group.heading}"
         accept = f" If deliberate: `--accept {group.accept}`" if group.accept else ""
         yield escaped(f"{group.explanation} {group.fix}".strip()) + accept
-        yield _table(wording.DIFFERENCE_HEADINGS, [wording.difference_row(check) for check in group.checks])
+        yield _table(differences.DIFFERENCE_HEADINGS, [differences.difference_row(check) for check in group.checks])
     if missing := wording.required_but_missing(record):
         yield "### Required, but not supplied whole"
         yield _table(["quantity", "cases"], [[name, listed(ids)] for name, ids in missing.items()])

@@ -7,10 +7,10 @@ from html import escape
 from pathlib import Path
 
 from regcheck.errors import counted, listed, printable
-from regcheck.quantities import QUANTITIES
-from regcheck.read.suite import Suite
-from regcheck.reports import wording
+from regcheck.model.quantities import QUANTITIES
+from regcheck.reports import differences, wording
 from regcheck.reports.figure import plot_file
+from regcheck.store.suite import Suite
 from regcheck.verdict.record import Check, Record
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -102,14 +102,14 @@ def _findings(record: Record) -> Iterator[str]:
         checks = [check for check in record["checks"] if check["verdict"] == verdict]
         if checks:
             yield _tag("h2", heading)
-        for group in wording.groups(record, checks):
+        for group in differences.groups(record, checks):
             yield _tag("h3", group.heading) + _tag("p", f"{group.explanation} {group.fix}")
             if group.accept and verdict == "mismatch":
                 yield f"<p class=muted>If deliberate: <code>--accept {group.accept}</code></p>"
-            rows = [wording.difference_row(check) for check in group.checks]
-            yield _table(wording.DIFFERENCE_HEADINGS, rows[:8], "differences")
+            rows = [differences.difference_row(check) for check in group.checks]
+            yield _table(differences.DIFFERENCE_HEADINGS, rows[:8], "differences")
             if rest := rows[8:]:
-                table = _table(wording.DIFFERENCE_HEADINGS, rest, "differences")
+                table = _table(differences.DIFFERENCE_HEADINGS, rest, "differences")
                 yield f"<details><summary>{len(rest):,} more</summary>{table}</details>"
     if missing := wording.required_but_missing(record):
         yield "<h2>Required, but not supplied whole</h2>"

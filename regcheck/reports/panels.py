@@ -8,10 +8,11 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from regcheck.errors import printable
-from regcheck.quantities import QUANTITIES
-from regcheck.read.case import CURVE_POINTS, Case
-from regcheck.read.formula import variables_of
-from regcheck.read.vectors import line_up
+from regcheck.model.axes import CURVE_POINTS
+from regcheck.model.case import Case
+from regcheck.model.formula import variables_of
+from regcheck.model.quantities import QUANTITIES
+from regcheck.results.vectors import line_up
 
 Array = NDArray[np.float64]
 

@@ -5,8 +5,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from regcheck.errors import counted, listed, printable
-from regcheck.quantities import QUANTITIES, Quantity
-from regcheck.read.case import DEFAULT_TOL, Case
+from regcheck.model import axes
+from regcheck.model.case import Case
+from regcheck.model.model import DEFAULT_TOL
+from regcheck.model.quantities import QUANTITIES, Quantity
 from regcheck.reports.terminal import WIDTH
 from regcheck.summary import aligned, number, p_value, summary_text
 
@@ -31,7 +33,7 @@ def overview(case: Case) -> str:
     for term in case.present("anova_df"):
         df, ss, ms, f, p = (values(f"anova_{name}")[term] for name in ("df", "sum_sq", "mean_sq", "f", "p_value"))
         test = ["", ""] if math.isnan(f) else [number(f, 5), p_value(p)]
-        anova.append([printable(case.label("term", term)), number(df, 15), number(ss, 7), number(ms, 7), *test])
+        anova.append([printable(case.label(axes.TERM, term)), number(df, 15), number(ss, 7), number(ms, 7), *test])
     tests = [
         f"{name}: {number(values(statistic)[0], 5)},  p-value: {p_value(values(p)[0])}"
         for name, (statistic, p) in _TESTS.items()
@@ -44,7 +46,7 @@ def overview(case: Case) -> str:
     blocks = [
         _wrapped(about),
         ["Call:", printable(case.r_call)],
-        [summary_text(values, list(map(printable, case.columns)), case.weights_column is not None)],
+        [summary_text(values, list(map(printable, case.columns)), case.model.weights_column is not None)],
         ["Analysis of Variance Table", *aligned(anova, "lrrrrr")],
         tests,
         _wrapped([f"Unchecked: {', '.join(names)} ({reason})." for reason, names in unchecked.items()]),
@@ -83,7 +85,7 @@ def _values(case: Case, quantity: Quantity) -> Iterator[str]:
     if quantity.name not in case.references:
         yield f"No reference: {quantity.scope.reason}."
         return
-    values, noise, unchecked, certified = case.references[quantity.name]
+    values, noise, unchecked, certified, *_ = case.references[quantity.name]
     rows = [["", "value", "noise", "NIST" if certified else ""]]
     for position, (value, size) in enumerate(zip(values, noise, strict=True)):
         label = printable(case.label(quantity.axis, position))

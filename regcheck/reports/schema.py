@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from regcheck.quantities import QUANTITIES, Quantity
-from regcheck.read.cells import NUMBER
+from regcheck.model.quantities import QUANTITIES, Quantity
+from regcheck.text.cells import NUMBER
 
 
 def results_schema() -> dict[str, Any]:
@@ -33,7 +33,7 @@ def results_schema() -> dict[str, Any]:
 
 
 def _shape(quantity: Quantity) -> dict[str, str]:
-    return _ref({"scalar": "value", "matrix": "matrix"}.get(quantity.axis, "vector"))
+    return _ref({"scalar": "value", "matrix": "matrix"}.get(quantity.axis.name, "vector"))
 
 
 def _ref(name: str) -> dict[str, str]:

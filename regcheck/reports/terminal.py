@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from regcheck.errors import counted, listed, printable
-from regcheck.reports import wording
+from regcheck.reports import differences, wording
 from regcheck.summary import aligned
 from regcheck.verdict.record import Record
 
@@ -17,7 +17,7 @@ _BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "1;32", "33"
 _OUTCOME_STYLES = {"ok": _GREEN, "FAIL": _RED, "ERROR": _RED, "known": _YELLOW, "skip": _DIM, "-": _DIM}
 
 
-def terminal_report(record: Record, colour: bool = False, accept_as: str = "--accept {}") -> str:
+def terminal_report(record: Record, colour: bool = False, accept_as: str = "--accept {}", verbose: bool = False) -> str:
     report = _Report(record, colour, accept_as)
     blocks = [
         [report.paint(printable(wording.title(record)), _BOLD)],
@@ -89,10 +89,12 @@ class _Report:
             yield [self.paint(printable(heading), _BOLD), *table([[*wording.CHANGE_HEADINGS, ""], *rows], "lllrl")]
 
     def differences(self) -> Iterator[list[str]]:
-        for group in wording.groups(self.record, wording.mismatches(self.record)):
+        for group in differences.groups(self.record, differences.mismatches(self.record)):
             # The simplest examples first.
             shown = sorted(group.checks, key=lambda check: len(check["causes"]))[:MOST_ROWS]
-            rows = table([["", "", *wording.DIFFERENCE_HEADINGS[2:]], *map(wording.difference_row, shown)], "llrrrl")
+            rows = table(
+                [["", "", *differences.DIFFERENCE_HEADINGS[2:]], *map(differences.difference_row, shown)], "llrrrl"
+            )
             if hidden := len(group.checks) - len(shown):
                 rows.append(f"  and {hidden:,} more; --report FILE.html lists them all")
             first = shown[0]
@@ -105,7 +107,7 @@ class _Report:
                 self.paint(rows[0], _DIM),
                 *rows[1:],
                 *(_wrapped(f"Fix: {group.fix}") if group.fix else []),
-                self.paint(f"  R: {printable(wording.r_code(self.record, first))}", _DIM),
+                self.paint(f"  R: {printable(first['r_code'])}", _DIM),
                 self.paint(f"  {printable(accept)}", _DIM),
             ]
 

@@ -8,18 +8,20 @@ from typing import Any
 from regcheck import __version__
 from regcheck.errors import RegcheckError, listed, quoted
 from regcheck.judge.tolerance import NOISE_FACTOR
-from regcheck.quantities import QUANTITIES
-from regcheck.read.case import Case
-from regcheck.read.cells import as_json
-from regcheck.read.results import Answer, Results
-from regcheck.read.sources import Source
-from regcheck.read.suite import Suite
+from regcheck.model import axes
+from regcheck.model.case import Case
+from regcheck.model.quantities import QUANTITIES
+from regcheck.results.answers import Answer, Results
+from regcheck.results.sources import Source
+from regcheck.store.suite import Suite
+from regcheck.text.cells import as_json
+from regcheck.verdict.explanations import named_causes
 from regcheck.verdict.judgement import Judgement
-from regcheck.verdict.record import FORMAT, Acceptance, Baseline, NamedCause, Record
+from regcheck.verdict.record import FORMAT, Acceptance, Baseline, Record
 from regcheck.verdict.rules import Rules
 
 
-def judge(
+def reach_verdict(
     sources: Sequence[Source], suite: Suite, selected: Sequence[str], rules: Rules, baseline: Source | None = None
 ) -> Record:
     results = Results(sources, suite, selected)
@@ -54,7 +56,7 @@ def judge(
         "totals": {verdict: totals[verdict] for verdict in ("match", "accepted", "mismatch", "missing", "unchecked")},
         "acceptances": _acceptances(judgement),
         "baseline": changes,
-        "causes": _named_causes(Counter(cause for check in checks for cause in check["causes"])),
+        "causes": named_causes(Counter(cause for check in checks for cause in check["causes"])),
         "cases": cases,
         "checks": checks,
         "results": {"meta": meta} | {id: _as_results(suite[id], answer) for id, answer in results.answers.items()},
@@ -103,18 +105,6 @@ def _acceptances(judgement: Judgement) -> list[Acceptance]:
     return acceptances
 
 
-def _named_causes(counts: Counter[str]) -> list[NamedCause]:
-    if not counts:
-        return []
-    from regcheck.explain.catalogue import CAUSES, LOST_DIGITS
-
-    return [
-        NamedCause(id=id, kind=cause.kind, explanation=cause.explanation, fix=cause.fix, can_accept=id != LOST_DIGITS)
-        for id, _ in counts.most_common()
-        for cause in [CAUSES[id]]
-    ]
-
-
 def _as_results(case: Case, answer: Answer) -> dict[str, Any]:
     """The answer in the plainest form of a results file, so that the record can serve as a baseline."""
     plain: dict[str, Any] = dict(answer.excuses)
@@ -123,7 +113,7 @@ def _as_results(case: Case, answer: Answer) -> dict[str, Any]:
         is_plain = math.isfinite(sum(values)) and QUANTITIES[name].kind != "p-value"  # which may be a bound
         numbers = values if is_plain else [as_json(value) for value in values]
         if positions == range(case.size(axis)):
-            plain[name] = numbers[0] if axis == "scalar" else numbers
+            plain[name] = numbers[0] if axis is axes.SCALAR else numbers
         else:
             plain[name] = {case.label(axis, at): number for at, number in zip(positions, numbers, strict=True)}
     return plain

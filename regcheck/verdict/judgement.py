@@ -5,24 +5,21 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from regcheck.errors import counted
 from regcheck.judge.comparison import Comparison, compare
 from regcheck.judge.tolerance import Tolerance
-from regcheck.quantities import QUANTITIES
-from regcheck.read.case import Case, Reference
-from regcheck.read.cells import as_json
-from regcheck.read.results import Answer, Results
-from regcheck.read.suite import Suite
-from regcheck.read.vectors import Supplied
+from regcheck.model.case import Case
+from regcheck.model.quantities import QUANTITIES
+from regcheck.model.r_code import r_code
+from regcheck.model.reference import Reference
+from regcheck.results.answers import Answer, Results
+from regcheck.results.vectors import Supplied
+from regcheck.store.suite import Suite
+from regcheck.text.cells import as_json
+from regcheck.verdict.explanations import Explanations
 from regcheck.verdict.record import CaseResult, Check, Status, Verdict, Worst
 from regcheck.verdict.rules import Rules
-
-if TYPE_CHECKING:
-    from regcheck.explain.difference import Difference, Explanation
-
-FEWEST_TELLING_DIGITS = 2
 
 
 class Judgement:
@@ -31,8 +28,7 @@ class Judgement:
         self.comparisons = {id: self._compare(suite[id], answer) for id, answer in results.answers.items()}
         self.applied: Counter[str] = Counter()
         """How often each acceptance made a difference."""
-        self._passing_causes: set[str] = set()
-        self._explained = self._explain()
+        self._explanations = Explanations(suite, results, self.comparisons, rules, self.applied)
         self.checks: dict[tuple[str, str], Check] = {}
         self.cases = {id: self._judge_case(id) for id in selected}
 
@@ -42,20 +38,6 @@ class Judgement:
             for name, quantity in QUANTITIES.items()
             if name in answer.values
         }
-
-    def _explain(self) -> dict[tuple[str, str], tuple[Difference, Explanation]]:
-        in_question = {
-            id: compared
-            for id, compared in self.comparisons.items()
-            if any(each.differing and not self.rules.known_failure(id, [name]) for name, each in compared.items())
-        }
-        if not in_question:
-            return {}
-        from regcheck.explain.catalogue import CAUSES
-        from regcheck.explain.choice import explain
-
-        self._passing_causes = {id for id in CAUSES if id in self.rules.reasons or CAUSES[id].kind == "improvement"}
-        return explain(self.suite, self.results, in_question, self._passing_causes)
 
     def _judge_case(self, id: str) -> CaseResult:
         if id not in self.results.answers and not self.rules.required:
@@ -75,10 +57,12 @@ class Judgement:
         return result
 
     def _checks(self, case: Case, answer: Answer) -> Iterator[Check]:
-        for name, quantity in QUANTITIES.items():
+        for name in QUANTITIES:
             reference = case.references.get(name)
             if name in answer.unreferenced:
-                yield _check(case, name, "unchecked") | {"reason": f"R gives no reference: {quantity.scope.reason}"}
+                yield _check(case, name, "unchecked") | {
+                    "reason": f"R gives no reference: {case.inapplicable.get(name)}"
+                }
             elif reference and name in answer.values:
                 yield self._supplied(case, name, reference, answer.values[name])
             elif not answer.values and name not in self.rules.required:
@@ -96,7 +80,8 @@ class Judgement:
             check["reason"] = reference.unchecked
         if differing:
             check["worst"] = _worst(case, name, comparison)
-            self._apply_causes(check)
+            check["r_code"] = r_code(QUANTITIES[name], case.model, case.kept)
+            self._explanations.apply(check)
         if check["verdict"] == "mismatch":
             if self._is_known_failure(case.id, [name]):
                 check["verdict"] = "accepted"
@@ -104,25 +89,6 @@ class Judgement:
                 check["fails"] = True
             return check
         return self._enforce(check, check["not_supplied"] + compared - check["compared"])
-
-    def _apply_causes(self, check: Check) -> None:
-        if (check["case"], check["quantity"]) not in self._explained:
-            return
-        difference, explanation = self._explained[check["case"], check["quantity"]]
-        check["causes"] = list(explanation.causes)
-        written = [difference.digits_written(index) for index in explanation.spoilt if "rounded" in explanation.causes]
-        proved = [digits for digits in written if digits is not None and digits >= FEWEST_TELLING_DIGITS]
-        idle = [index for index, digits in zip(explanation.spoilt, written, strict=False) if digits in (0, 1)]
-        if proved:
-            check["digits_proved"] = min(proved)
-        if not self._passing_causes.issuperset(explanation.causes):
-            return
-        self.applied.update(explanation.causes)
-        check["compared"] -= len(idle)
-        numbers = sum(map(math.isfinite, difference.comparison.elements.yours))
-        check["verdict"] = "unchecked" if idle and len(idle) == numbers else "accepted"
-        if idle:
-            check["reason"] = f"{counted(len(idle), 'value')} written with too few digits to prove anything"
 
     def _enforce(self, check: Check, lacking: int) -> Check:
         """Applies --require to a check that lacks so many of its values."""

@@ -29,6 +29,12 @@ class Check(TypedDict):
     reason: NotRequired[str]
     worst: NotRequired[Worst]
     digits_proved: NotRequired[int]
+    r_code: NotRequired[str]
+    """Where it differs: R code that gives the value shown as R's."""
+    pattern: NotRequired[str]
+    """Where no cause explains it: how the values relate to R's."""
+    hint: NotRequired[str]
+    """Where there is no pattern either: what the cases that fail have in common."""
 
 
 class CaseResult(TypedDict):

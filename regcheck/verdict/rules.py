@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from regcheck.errors import RegcheckError, quoted, suggestion
+from regcheck.errors import RegcheckError, quoted
 from regcheck.judge.tolerance import RTOL
-from regcheck.quantities import QUANTITIES, find_quantity, fold
-from regcheck.read.suite import Suite, matches
+from regcheck.model.quantities import QUANTITIES, find_quantity
+from regcheck.store.suite import Suite, matches
+from regcheck.verdict.explanations import acceptable_cause
 
 
 class Rules:
@@ -29,7 +30,7 @@ class Rules:
                 cases, quantities = name.split("/", 1)
                 self.known_failures[name] = set(suite.select([cases])), set(_quantities(quantities))
             else:
-                name = _cause(name)
+                name = acceptable_cause(name)
             self.reasons[name] = reason
 
     def known_failure(self, case: str, quantities: Iterable[str]) -> str | None:
@@ -46,18 +47,3 @@ def _quantities(glob: str) -> list[str]:
     if set(glob) & set("*?["):
         raise RegcheckError(f"no quantity matches {quoted(glob)}", "`regcheck list quantities` shows the names.")
     return [find_quantity(glob).name]
-
-
-def _cause(name: str) -> str:
-    from regcheck.explain.catalogue import CAUSES, LOST_DIGITS
-
-    id = next((id for id in CAUSES if fold(id) == fold(name)), None)
-    if id is None:
-        hint = "`regcheck list causes` shows them. For a known failure, write case/quantity."
-        raise RegcheckError(f"unknown cause {quoted(name)}", suggestion(name, CAUSES, hint))
-    if id == LOST_DIGITS:
-        raise RegcheckError(
-            f"{id} is inferred, not reproduced, so accepting it would pass other faults too",
-            "Accept the known failures by name, as in 'nist-filip/*'.",
-        )
-    return id

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from regcheck.capture.session import Array, Output
 from regcheck.judge.tolerance import EPSILON, NOISE_FACTOR, SMALLEST_P
-from regcheck.quantities import QUANTITIES, SLOPES
-from regcheck.read.case import Reference
-from regcheck.recorder.session import Array, Output
+from regcheck.model.quantities import QUANTITIES, SLOPES
+from regcheck.model.reference import Reference
 
 Mask = NDArray[np.bool_] | bool
 

@@ -10,7 +10,8 @@ from typing import Any
 from regcheck import limits
 from regcheck.errors import RegcheckError
 from regcheck.files import decode, read_bytes
-from regcheck.read.plain_yaml import parse_yaml
+from regcheck.model.model import Model
+from regcheck.store.plain_yaml import parse_yaml
 
 FORMAT = 1
 CASE_FILE = "case.yaml"
@@ -55,3 +56,18 @@ class Folder:
 
 def crc32(content: bytes) -> str:
     return f"{zlib.crc32(content):08x}"
+
+
+def design_sizes(model: Model) -> dict[str, int]:
+    """The parts of the design file, in order."""
+    rows, new_rows, width = model.n_rows, model.n_new_rows, len(model.columns)
+    sizes = {
+        "x": rows * width,
+        "y": rows,
+        "weights": rows * bool(model.weights_column),
+        "new_x": new_rows * width,
+        "offset": rows * model.has_offset,
+        "new_offset": new_rows * model.has_offset,
+        "cluster": rows * bool(model.cluster_column),
+    }
+    return {name: size for name, size in sizes.items() if size}

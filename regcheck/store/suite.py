@@ -7,9 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from regcheck.errors import RegcheckError, listed, quoted, suggestion
-from regcheck.quantities import fold
-from regcheck.read.case import Case
-from regcheck.read.folder import CASE_FILE, Folder
+from regcheck.model.case import Case
+from regcheck.model.quantities import fold
+from regcheck.store.folder import CASE_FILE, Folder
+from regcheck.store.load import load_case
 
 
 def bundled_fixtures() -> Path:
@@ -24,9 +25,13 @@ def matches(name: str, glob: str) -> bool:
 
 
 class Suite:
-    def __init__(self, fixtures: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, fixtures: str | os.PathLike[str] | None = None, *, holding: Sequence[Case] = ()) -> None:
+        """The cases under `fixtures`, which are the bundled ones by default, or else those that it is `holding`."""
+        self._loaded = {case.id: case for case in holding}
         self._root = root = bundled_fixtures() if fixtures is None else Path(fixtures)
-        if os.path.lexists(root / CASE_FILE):
+        if holding:
+            self._paths = dict.fromkeys(self._loaded, "")
+        elif os.path.lexists(root / CASE_FILE):
             self._paths = {os.path.basename(os.path.abspath(root)): ""}
         else:
             names = sorted(os.listdir(root)) if root.is_dir() else []
@@ -39,18 +44,13 @@ class Suite:
                 f"Give a folder with a {CASE_FILE}, or a folder of such folders.",
             )
         self.ids = list(self._paths)
-        self._loaded: dict[str, Case] = {}
 
-    @classmethod
-    def holding(cls, case: Case) -> "Suite":
-        """The suite that a loaded case came from."""
-        suite = cls(case.folder.root)
-        suite._loaded[case.id] = case
-        return suite
+    def folder(self, id: str) -> Folder:
+        return Folder(self._root / self._paths[id], self._root)
 
     def __getitem__(self, id: str) -> Case:
         if id not in self._loaded:
-            self._loaded[id] = Case(id, Folder(self._root / self._paths[id], self._root))
+            self._loaded[id] = load_case(id, self.folder(id))
         return self._loaded[id]
 
     def spelt(self, name: str) -> str | None:

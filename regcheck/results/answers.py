@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import Any
 
 from regcheck.errors import RegcheckError
-from regcheck.quantities import QUANTITIES, find_quantity, fold, is_quantity
-from regcheck.read.case import Case
-from regcheck.read.entry import Entry
-from regcheck.read.sources import Source
-from regcheck.read.suite import Suite
-from regcheck.read.vectors import Supplied, line_up
+from regcheck.model.case import Case
+from regcheck.model.quantities import QUANTITIES, find_quantity, fold, is_quantity
+from regcheck.results.entry import Entry
+from regcheck.results.sources import Source
+from regcheck.results.vectors import Supplied, line_up
+from regcheck.store.suite import Suite
 
 _TRIPLE = {"value": "f_statistic", "numdf": "df_model", "dendf": "df_residual"}
 

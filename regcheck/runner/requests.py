@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from regcheck.read.case import Case
+from regcheck.model.case import Case
 
 
 def request_line(case: Case) -> bytes:
@@ -16,14 +16,20 @@ def request_line(case: Case) -> bytes:
         "columns": case.columns,
         "x": _rows(design["x"], width),
         "y": _with_nulls(design["y"]),
-        "new_x": _rows(design["new_x"], width) or None,
+        "new_x": _rows(design.get("new_x", ()), width) or None,
         "intercept": case.intercept,
-        "weights": _with_nulls(design["weights"]) or None,
+        "weights": _with_nulls(design.get("weights", ())) or None,
         "terms": case.terms,
         "assign": case.assign,
         "level": case.level,
         "tol": case.tol,
+        "levels": case.levels,
+        "offset": _with_nulls(design.get("offset", ())) or None,
+        "cluster": [int(number) if number == number else None for number in design.get("cluster", ())] or None,
+        "lag": case.lag,
     }
+    if "new_offset" in design:
+        request["new_offset"] = _with_nulls(design["new_offset"])
     return json.dumps(request).encode() + b"\n"
 
 

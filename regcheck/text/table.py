@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from regcheck import limits
 from regcheck.errors import RegcheckError, counted, quoted
-from regcheck.read.cells import NUMBER
+from regcheck.text.cells import NUMBER
 
 _DECIMAL = re.compile(r"[+\u2212-]?[0-9]*([.,])[0-9]+(?:[eE][+-]?[0-9]+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+\u2212-]?[1-9][0-9]{0,2}[.,][0-9]{3}")

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from itertools import product
 
 from regcheck.errors import RegcheckError, listed, quoted
-from regcheck.quantities import Axis
-from regcheck.read.case import Case
+from regcheck.model import axes
+from regcheck.model.axes import Axis
+from regcheck.model.case import Case
 
 _INTERCEPT = ["intercept", "const", "_cons", "(constant)"]
 _QUANTILES = [["0%"], ["1q", "25%"], ["50%"], ["3q", "75%"], ["100%"]]
@@ -15,7 +16,7 @@ _PATSY_PART = r"(?:C\((?P<wrapped>[^()]+)\)|(?P<plain>[^\[\]:]+))(?:\[(?:T\.)?(?
 
 def positions_of(labels: Sequence[str], case: Case, axis: Axis) -> list[int]:
     """Raises on a label that names no element, or an element that is named twice."""
-    if axis in ("coefficient", "matrix", "term", "quantile"):
+    if axis.names or axis is axes.MATRIX:
         positions = _by_name(labels, case, axis)
     else:
         positions = _by_number(labels, case.size(axis))
@@ -47,7 +48,7 @@ def _by_name(labels: Sequence[str], case: Case, axis: Axis) -> list[int]:
     exact = {name: position for position, name in enumerate(names)}
     if len(exact) == len(names) and all(label in exact for label in labels):
         return [exact[label] for label in labels]
-    if axis == "matrix":
+    if axis is axes.MATRIX:
         return [_pair(label, case) for label in labels]
     loose: dict[str, list[int]] = {}
     for position, name in enumerate(names):
@@ -71,7 +72,9 @@ def _pair(label: str, case: Case) -> int:
     """A matrix element is labelled "row, column", and either name may hold commas of its own."""
     for comma in re.finditer(",", label[:1000]):
         try:
-            row, column = _by_name([label[: comma.start()].strip(), label[comma.end() :].strip()], case, "coefficient")
+            row, column = _by_name(
+                [label[: comma.start()].strip(), label[comma.end() :].strip()], case, axes.COEFFICIENT
+            )
         except RegcheckError:
             continue
         return row * len(case.columns) + column
@@ -79,9 +82,9 @@ def _pair(label: str, case: Case) -> int:
 
 
 def _other_spellings(case: Case, axis: Axis) -> list[tuple[int, list[str]]]:
-    if axis == "quantile":
+    if axis is axes.QUANTILE:
         return list(enumerate(_QUANTILES))
-    if axis == "term":
+    if axis is axes.TERM:
         return [(len(case.terms), ["residual"])]
     return [(0, _INTERCEPT)] if case.intercept else []
 

@@ -1,4 +1,4 @@
-"""Everything that a fit depends on."""
+"""Everything that a fit depends on, as arrays."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +10,8 @@ Array = NDArray[np.float64]
 
 
 class Problem(NamedTuple):
+    """Arrays hold every data row, with NaN for a missing value."""
+
     x: Array
     """The model matrix. With an intercept, its first column is all ones."""
     y: Array
@@ -23,6 +25,16 @@ class Problem(NamedTuple):
     assign: Sequence[int]
     """The 1-based term of each column, and 0 for the intercept."""
     factors: Sequence[str] = ()
+    offset: Array | None = None
+    new_offset: Array | None = None
+    cluster: Array | None = None
+
+    def complete_rows(self) -> NDArray[np.bool_]:
+        missing = np.isnan(self.x).any(axis=1)
+        for column in (self.y, self.weights, self.offset):
+            if column is not None:
+                missing |= np.isnan(column)
+        return np.asarray(~missing)
 
 
 class NotApplicableError(AttributeError, ValueError):

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from regcheck.errors import RegcheckError, counted, listed
-from regcheck.quantities import Quantity
-from regcheck.read.case import Case
-from regcheck.read.cells import NUMBER, number_in
-from regcheck.read.labels import positions_of
+from regcheck.model import axes
+from regcheck.model.case import Case
+from regcheck.model.quantities import Quantity
+from regcheck.results.labels import positions_of
+from regcheck.text.cells import NUMBER, number_in
 
 
 class Supplied(NamedTuple):
@@ -18,15 +19,15 @@ class Supplied(NamedTuple):
 
 
 def line_up(value: object, quantity: Quantity, case: Case) -> Supplied:
-    if quantity.axis == "scalar" and isinstance(value, dict) and len(value) == 1:
+    if quantity.axis is axes.SCALAR and isinstance(value, dict) and len(value) == 1:
         value = list(value.values())  # R names many scalars, as in {"W": 0.92}
     positions: Sequence[int]
     if not isinstance(value, dict):
         cells = _flatten(value, quantity)
         positions = _positions_by_length(len(cells), quantity, case)
-    elif quantity.axis == "scalar":
+    elif quantity.axis is axes.SCALAR:
         raise RegcheckError(f"it has {counted(len(value), 'label')}, but is a single number")
-    elif quantity.axis == "matrix" and _is_by_rows(value, case):
+    elif quantity.axis is axes.MATRIX and _is_by_rows(value, case):
         cells, positions = _matrix_by_rows(value, quantity, case)
     else:
         cells, positions = list(value.values()), positions_of(list(value), case, quantity.axis)
@@ -62,15 +63,15 @@ def _flatten(value: object, quantity: Quantity) -> list[Any]:
     value = _unboxed(value)
     if not isinstance(value, list):
         return [value]
-    if quantity.axis == "matrix" and all(isinstance(row, list) and len(row) == len(value) for row in value):
+    if quantity.axis is axes.MATRIX and all(isinstance(row, list) and len(row) == len(value) for row in value):
         return [cell for row in value for cell in row]
     return value
 
 
 def _matrix_by_rows(rows: dict[str, Any], quantity: Quantity, case: Case) -> tuple[list[Any], list[int]]:
     cells, positions = [], []
-    for index, row in zip(positions_of(list(rows), case, "coefficient"), rows.values(), strict=True):
-        supplied = line_up(row, quantity._replace(axis="coefficient"), case) if row != {} else Supplied([], [], [])
+    for index, row in zip(positions_of(list(rows), case, axes.COEFFICIENT), rows.values(), strict=True):
+        supplied = line_up(row, quantity._replace(axis=axes.COEFFICIENT), case) if row != {} else Supplied([], [], [])
         cells += supplied.cells
         positions += [index * len(case.columns) + position for position in supplied.positions]
     if not cells:
@@ -80,37 +81,23 @@ def _matrix_by_rows(rows: dict[str, Any], quantity: Quantity, case: Case) -> tup
 
 def _positions_by_length(length: int, quantity: Quantity, case: Case) -> Sequence[int]:
     """A list covers the whole axis, or only the rows, columns or terms that R keeps."""
-    size = case.size(quantity.axis)
-    if length == size:
-        return range(size)
-    shorter: list[Sequence[int]] = []
-    match quantity.axis:
-        case "row":
-            shorter = [case.present("fitted"), case.present("leverage")]
-        case "term":
-            shorter = [case.present("anova_df")]
-        case "coefficient":
-            shorter = [case.present("coefficients")]
-        case "matrix":
-            kept = case.present("coefficients")
-            shorter = [[row * len(case.columns) + column for row in kept for column in kept]]
-    for positions in shorter:
-        if len(positions) == length:
-            return positions
-    lengths = " or ".join(f"{each:,}" for each in dict.fromkeys([size, *map(len, shorter)]))
+    if (positions := quantity.axis.positions(length, case.model, case.kept)) is not None:
+        return positions
+    sizes = dict.fromkeys(map(len, quantity.axis.layouts(case.model, case.kept)))
+    lengths = " or ".join(f"{each:,}" for each in sizes)
     raise RegcheckError(
         f"it has {counted(length, 'value')} where R has {lengths}", _length_hint(length, quantity, case)
     )
 
 
 def _length_hint(length: int, quantity: Quantity, case: Case) -> str:
-    if quantity.axis == "scalar":
+    if quantity.axis is axes.SCALAR:
         return "It is a single number."
-    if quantity.axis not in ("coefficient", "term", "quantile"):
+    if not quantity.axis.names:
         return "Give them all, or key some by label."
     size = case.size(quantity.axis)
     order = listed((case.label(quantity.axis, position) for position in range(size)), 12)
     guess = ""
-    if quantity.axis == "coefficient" and length == size + (-1 if case.intercept else 1):
+    if quantity.axis is axes.COEFFICIENT and length == size + (-1 if case.intercept else 1):
         guess = "Is the intercept left out? " if case.intercept else "This model has no intercept. "
     return f"{guess}Give them all in R's order ({order}), or key some by label."

@@ -17,7 +17,7 @@ def parse_yaml(text: str) -> Any:
     anchors: dict[str | None, str] = {}
     aliases = 0
     try:
-        for event in yaml.parse(text, yaml.CBaseLoader):
+        for event in yaml.parse(text, yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader):
             if isinstance(event, yaml.ScalarEvent):
                 items.append(event.value)
                 anchors[event.anchor] = event.value

@@ -4,36 +4,48 @@ import re
 from typing import Literal, NamedTuple
 
 from regcheck.errors import RegcheckError, quoted, suggestion
-
-Axis = Literal["scalar", "coefficient", "matrix", "term", "row", "new row", "quantile", "ordered row", "curve"]
-
-
-class Scope(NamedTuple):
-    """The fits for which R is a reference: as a condition in R, and as the reason given for the others."""
-
-    condition: str
-    reason: str
-
-
-ALWAYS = Scope("TRUE", "R gave no value")
-SLOPES = Scope("!is.null(summary(fit)$fstatistic)", "the model has no predictor")
-SIMPLE = Scope("!is.null(x) && is.null(weights(fit))", "it needs one numeric predictor and no weights")
-UNWEIGHTED = Scope("is.null(weights(fit))", "R is a reference only for unweighted fits with enough rows")
-AUXILIARY = Scope(
-    'is.null(weights(fit)) && attr(terms(fit), "intercept") && fit$rank > 1',
-    "bptest is a reference only with an intercept, a predictor and no weights",
+from regcheck.model.axes import (
+    COEFFICIENT,
+    CURVE,
+    MATRIX,
+    NEW_ROW,
+    ORDERED_ROW,
+    QUANTILE,
+    ROW,
+    ROW_BY_COEFFICIENT,
+    SCALAR,
+    TERM,
+    TERM_ALONE,
+    Axis,
 )
-SHAPIRO = Scope("is.null(weights(fit)) && nobs(fit) <= 5000", "shapiro.test needs 3 to 5,000 unweighted residuals")
-NEW_ROWS = Scope("!is.null(new)", "the case has no new rows")
+from regcheck.model.scopes import (
+    ALWAYS,
+    AUXILIARY,
+    CLUSTERED,
+    INFLATION,
+    MARGINAL,
+    NEW_ROWS,
+    ROBUST,
+    SHAPIRO,
+    SIMPLE,
+    UNWEIGHTED,
+    Scope,
+)
+
+COVARIANCES = {
+    **{kind: (f"{kind.upper()} robust", f'vcovHC(fit, "{kind.upper()}")') for kind in ("hc0", "hc1", "hc2", "hc3")},
+    "cluster": ("Clustered", "vcovCL(fit, cluster)"),
+    "hac": ("Newey-West", "NeweyWest(fit, lag, prewhite = FALSE)"),
+}
 
 
 class Quantity(NamedTuple):
     name: str
     meaning: str
     r: str
-    """In terms of `fit`, `level`, the new rows `new`, the response `y` and the only predictor `x`."""
+    """Of `fit`, `level`, the new rows `new`, the response `y`, the only predictor `x`, `cluster` and `lag`."""
     aliases: str = ""
-    axis: Axis = "scalar"
+    axis: Axis = SCALAR
     kind: Literal["real", "count", "p-value"] = "real"
     scope: Scope = ALWAYS
     scaled_by_residuals: bool = False
@@ -42,18 +54,50 @@ class Quantity(NamedTuple):
 
 
 def _dwtest(name: str, alternative: str, meaning: str) -> Quantity:
-    r = f'dwtest(fit, alternative = "{alternative}")$p.value'
-    return Quantity(f"durbin_watson_p_{name}", meaning, r, "", "scalar", "p-value", UNWEIGHTED, True)
+    r = f'lmtest::dwtest(fit, alternative = "{alternative}")$p.value'
+    return Quantity(f"durbin_watson_p_{name}", meaning, r, "", SCALAR, "p-value", UNWEIGHTED, True)
 
 
 def _interval(name: str, meaning: str, interval: str, column: str, aliases: str) -> Quantity:
     r = f'predict(fit, new, interval = "{interval}", level = level)[, "{column}"]'
-    return Quantity(name, meaning, r, aliases, "new row", scope=NEW_ROWS)
+    return Quantity(name, meaning, r, aliases, NEW_ROW, scope=NEW_ROWS)
 
 
 def _smooth(name: str, against: str, r: str) -> Quantity:
     meaning = f"The 50 points of scatter.smooth's curve through the residuals against {against}"
-    return Quantity(name, meaning, f"loess.smooth({r}, resid(fit))$y", "", "curve", "real", UNWEIGHTED, True)
+    return Quantity(name, meaning, f"loess.smooth({r}, resid(fit))$y", "", CURVE, "real", UNWEIGHTED, True)
+
+
+def _robust(kind: str) -> list[Quantity]:
+    name, call = COVARIANCES[kind]
+    vcov, scope = f"sandwich::{call}", CLUSTERED if kind == "cluster" else ROBUST
+    p_values = f"lmtest::coeftest(fit, {vcov})[, 4]"
+    return [
+        Quantity(
+            f"{kind}_std_errors",
+            f"{name} standard errors",
+            f"sqrt(diag({vcov}))",
+            f"{kind}_se",
+            COEFFICIENT,
+            scope=scope,
+        ),
+        Quantity(
+            f"{kind}_p_values", "Their p-values, from t on n - p", p_values, "", COEFFICIENT, "p-value", scope, True
+        ),
+        Quantity(f"{kind}_vcov", f"{name} covariance matrix", vcov, f"cov_{kind}", MATRIX, scope=scope),
+    ]
+
+
+def _marginal(kind: int, meaning: str) -> list[Quantity]:
+    def column(heading: str) -> str:
+        rows = 'c(labels(terms(fit)), "Residuals")' if kind == 3 else ""
+        return f'car::Anova(fit, type = {kind})[{rows}, "{heading}"]'
+
+    return [
+        Quantity(f"type{kind}_sum_sq", meaning, column("Sum Sq"), "", TERM, scope=MARGINAL),
+        Quantity(f"type{kind}_f", "Their F values", column("F value"), "", TERM, "real", MARGINAL, True),
+        Quantity(f"type{kind}_p_value", "Their p-values", column("Pr(>F)"), "", TERM, "p-value", MARGINAL, True),
+    ]
 
 
 # fmt: off
@@ -64,14 +108,15 @@ _TABLE = [
              kind="count"),
     Quantity("df_residual", "Residual degrees of freedom", "df.residual(fit)", "df_resid dendf", kind="count"),
     Quantity("sigma", "Residual standard error", "summary(fit)$sigma", "residual_standard_error"),
+    Quantity("residual_variance", "Its square", "sigma(fit)^2", "mse_resid"),
     Quantity("r_squared", "Share of the total sum of squares explained", "summary(fit)$r.squared", "r2"),
     Quantity("adj_r_squared", "R squared adjusted for degrees of freedom", "summary(fit)$adj.r.squared",
              "rsquared_adj adj_r2"),
     Quantity("f_statistic", "F for all predictors together", "summary(fit)$fstatistic[1]", "fvalue",
-             scope=SLOPES, scaled_by_residuals=True),
+             scaled_by_residuals=True),
     Quantity("f_p_value", "Upper tail of that F",
              "with(as.list(summary(fit)$fstatistic), pf(value, numdf, dendf, lower.tail = FALSE))",
-             kind="p-value", scope=SLOPES, scaled_by_residuals=True),
+             kind="p-value", scaled_by_residuals=True),
     Quantity("ss_total", "Total sum of squares: about the mean, or about 0 with no intercept",
              'sum(anova(fit)[["Sum Sq"]])', "sst tss"),
     Quantity("ss_regression", "Sum of squares explained", 'sum(head(anova(fit)[["Sum Sq"]], -1))', "mss"),
@@ -88,15 +133,15 @@ _TABLE = [
     Quantity("syy", "Sum of squares of y about its mean", "sum((y - mean(y))^2)", scope=SIMPLE),
     Quantity("sxy", "Sum of products about the means", "sum((x - mean(x)) * (y - mean(y)))", scope=SIMPLE),
 
-    Quantity("durbin_watson", "Durbin-Watson statistic", "dwtest(fit)$statistic", "dw",
+    Quantity("durbin_watson", "Durbin-Watson statistic", "lmtest::dwtest(fit)$statistic", "dw",
              scope=UNWEIGHTED, scaled_by_residuals=True),
     _dwtest("greater", "greater", "Its p-value against positive autocorrelation: exact below 100 rows"),
     _dwtest("less", "less", "Its p-value against negative autocorrelation"),
     _dwtest("two_sided", "two.sided", "Its p-value against either"),
-    Quantity("breusch_pagan", "Studentized Breusch-Pagan statistic", "bptest(fit)$statistic", "bp",
+    Quantity("breusch_pagan", "Studentized Breusch-Pagan statistic", "lmtest::bptest(fit)$statistic", "bp",
              scope=AUXILIARY, scaled_by_residuals=True),
-    Quantity("breusch_pagan_df", "Its degrees of freedom", "bptest(fit)$parameter", kind="count", scope=AUXILIARY),
-    Quantity("breusch_pagan_p_value", "Its p-value", "bptest(fit)$p.value",
+    Quantity("breusch_pagan_df", "Its degrees of freedom", "lmtest::bptest(fit)$parameter", kind="count", scope=AUXILIARY),
+    Quantity("breusch_pagan_p_value", "Its p-value", "lmtest::bptest(fit)$p.value",
              kind="p-value", scope=AUXILIARY, scaled_by_residuals=True),
     # The published Shapiro-Wilk routine is itself approximate.
     Quantity("shapiro_w", "Shapiro-Wilk W of the residuals", "shapiro.test(resid(fit))$statistic",
@@ -108,43 +153,56 @@ _TABLE = [
     Quantity("qq_line_slope", "Slope of that line", "IQR(resid(fit)) / diff(qnorm(c(0.25, 0.75)))", scope=UNWEIGHTED),
 
     Quantity("coefficients", "Estimates; none for an aliased column", "coef(fit)", "coef coefs params estimate",
-             "coefficient"),
-    Quantity("std_errors", "Standard errors", "coef(summary(fit))[, 2]", "std_error std_err bse se", "coefficient"),
-    Quantity("t_values", "Estimate over standard error", "coef(summary(fit))[, 3]", "t_value", "coefficient",
+             COEFFICIENT),
+    Quantity("std_errors", "Standard errors", "coef(summary(fit))[, 2]", "std_error std_err bse se", COEFFICIENT),
+    Quantity("t_values", "Estimate over standard error", "coef(summary(fit))[, 3]", "t_value", COEFFICIENT,
              scaled_by_residuals=True),
-    Quantity("p_values", "Two-sided p-values", "coef(summary(fit))[, 4]", "", "coefficient", "p-value",
+    Quantity("p_values", "Two-sided p-values", "coef(summary(fit))[, 4]", "", COEFFICIENT, "p-value",
              scaled_by_residuals=True),
-    Quantity("conf_lower", "Lower confidence limits", "confint(fit, level = level)[, 1]", "conf_low", "coefficient"),
-    Quantity("conf_upper", "Upper confidence limits", "confint(fit, level = level)[, 2]", "conf_high", "coefficient"),
-    Quantity("vcov", "Covariance matrix of the estimates", "vcov(fit)", "cov_params", "matrix"),
+    Quantity("conf_lower", "Lower confidence limits", "confint(fit, level = level)[, 1]", "conf_low", COEFFICIENT),
+    Quantity("conf_upper", "Upper confidence limits", "confint(fit, level = level)[, 2]", "conf_high", COEFFICIENT),
+    Quantity("vcov", "Covariance matrix of the estimates", "vcov(fit)", "cov_params", MATRIX),
+    *(quantity for kind in COVARIANCES for quantity in _robust(kind)),
 
-    Quantity("anova_df", "Degrees of freedom", 'anova(fit)[["Df"]]', "", "term", "count"),
-    Quantity("anova_sum_sq", "Sequential (type I) sums of squares", 'anova(fit)[["Sum Sq"]]', "", "term"),
-    Quantity("anova_mean_sq", "Mean squares", 'anova(fit)[["Mean Sq"]]', "", "term"),
-    Quantity("anova_f", "F values; none for Residuals", 'anova(fit)[["F value"]]', "", "term",
+    Quantity("anova_df", "Degrees of freedom", 'anova(fit)[["Df"]]', "", TERM, "count"),
+    Quantity("anova_sum_sq", "Sequential (type I) sums of squares", 'anova(fit)[["Sum Sq"]]', "", TERM),
+    Quantity("anova_mean_sq", "Mean squares", 'anova(fit)[["Mean Sq"]]', "", TERM),
+    Quantity("anova_f", "F values; none for Residuals", 'anova(fit)[["F value"]]', "", TERM,
              scaled_by_residuals=True),
-    Quantity("anova_p_value", "Their p-values", 'anova(fit)[["Pr(>F)"]]', "", "term", "p-value",
+    Quantity("anova_p_value", "Their p-values", 'anova(fit)[["Pr(>F)"]]', "", TERM, "p-value",
              scaled_by_residuals=True),
+    *_marginal(2, "Type II sums of squares: each term after all that do not contain it"),
+    *_marginal(3, "Type III sums of squares: each term after all others, under the case's contrasts"),
+    Quantity("vif", "Variance inflation factors, generalised for a term of several columns",
+             "as.matrix(car::vif(fit))[, 1]", "gvif", TERM_ALONE, scope=INFLATION),
 
-    Quantity("fitted", "Fitted values", "fitted(fit)", "fitted_values", "row"),
-    Quantity("residuals", "y less the fitted value, unweighted", "resid(fit)", "resid", "row"),
-    Quantity("leverage", "Diagonal of the hat matrix", "hatvalues(fit)", "hatvalues hat hat_matrix_diag", "row"),
-    Quantity("rstandard", "Internally studentized residuals", "rstandard(fit)", "resid_studentized_internal", "row",
+    Quantity("fitted", "Fitted values", "fitted(fit)", "fitted_values", ROW),
+    Quantity("residuals", "y less the fitted value, unweighted", "resid(fit)", "resid", ROW),
+    Quantity("leverage", "Diagonal of the hat matrix", "hatvalues(fit)", "hatvalues hat hat_matrix_diag", ROW),
+    Quantity("rstandard", "Internally studentized residuals", "rstandard(fit)", "resid_studentized_internal", ROW,
              scaled_by_residuals=True),
-    Quantity("rstudent", "Externally studentized residuals", "rstudent(fit)", "resid_studentized_external", "row",
+    Quantity("rstudent", "Externally studentized residuals", "rstudent(fit)", "resid_studentized_external", ROW,
              scaled_by_residuals=True),
-    Quantity("cooks_distance", "Cook's distances", "cooks.distance(fit)", "cooks_d", "row", scaled_by_residuals=True),
+    Quantity("cooks_distance", "Cook's distances", "cooks.distance(fit)", "cooks_d", ROW, scaled_by_residuals=True),
+    Quantity("dffits", "How far leaving a row out moves its fitted value, in standard errors", "dffits(fit)", "", ROW,
+             scaled_by_residuals=True),
+    Quantity("covratio", "The determinant of vcov without a row, over that with it", "covratio(fit)", "", ROW,
+             scaled_by_residuals=True),
+    Quantity("dfbetas", "How far leaving a row out moves each estimate, in standard errors", "dfbetas(fit)", "",
+             ROW_BY_COEFFICIENT, scaled_by_residuals=True),
 
-    Quantity("predicted", "Predictions", "predict(fit, new)", "predict", "new row", scope=NEW_ROWS),
+    Quantity("predicted", "Predictions", "predict(fit, new)", "predict", NEW_ROW, scope=NEW_ROWS),
+    Quantity("se_fit", "Their standard errors", "predict(fit, new, se.fit = TRUE)$se.fit", "mean_se", NEW_ROW,
+             scope=NEW_ROWS),
     _interval("mean_lower", "Lower limits for the mean", "confidence", "lwr", "mean_ci_lower"),
     _interval("mean_upper", "Upper limits for the mean", "confidence", "upr", "mean_ci_upper"),
     _interval("prediction_lower", "Lower limits for a new observation", "prediction", "lwr", "obs_ci_lower"),
     _interval("prediction_upper", "Upper limits for a new observation", "prediction", "upr", "obs_ci_upper"),
 
     Quantity("residual_quantiles", "min, q1, median, q3 and max of the weighted residuals",
-             "quantile(summary(fit)$residuals)", "", "quantile"),
+             "quantile(summary(fit)$residuals)", "", QUANTILE),
     Quantity("qq_theoretical", "Normal quantiles of the Q-Q plot, ascending", "qnorm(ppoints(nobs(fit)))", "",
-             "ordered row", scope=UNWEIGHTED),
+             ORDERED_ROW, scope=UNWEIGHTED),
     _smooth("smooth_by_index", "their position", "seq_along(resid(fit))"),
     _smooth("smooth_by_fitted", "the fitted values", "fitted(fit)"),
 ]

@@ -8,12 +8,10 @@ from unicodedata import normalize
 from regcheck import limits
 from regcheck.errors import RegcheckError, listed, quoted
 from regcheck.files import decode
-from regcheck.read.cells import NO_NUMBER, NUMBER
-from regcheck.read.formula import Variables
-from regcheck.read.table import Table, likely_header, read_table, table_text
-
-Column = list[float | None] | list[str | None]
-Data = dict[str, Column]
+from regcheck.model.formula import Variables, variables_of
+from regcheck.model.model import Column, Data, Model
+from regcheck.text.cells import NO_NUMBER, NUMBER
+from regcheck.text.table import Table, likely_header, read_table, table_text
 
 _MISSING_TEXT = {"", "NA"}
 _MISSING_NUMBER = {"", *NO_NUMBER}
@@ -112,3 +110,11 @@ def _column(table: Table, place: int, name: str, is_text: bool) -> Column:
                 "Write a number, or NA if it is missing. If the column holds categories, wrap it in factor().",
             )
     return numbers
+
+
+def read_stored(content: bytes, model: Model, like: Data | None) -> Data:
+    """A case's own data file or, given its data as `like`, its new rows. Reading either vets the formula."""
+    variables = variables_of(model.formula or "")
+    return (
+        read_data(content, variables, model.weights_column) if like is None else read_new_data(content, variables, like)
+    )

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from regcheck.errors import RegcheckError, listed, quoted
-from regcheck.quantities import QUANTITIES, find_quantity, fold, is_quantity
-from regcheck.read.entry import Entry
-from regcheck.read.suite import Suite
-from regcheck.read.table import Table, read_table
+from regcheck.model import axes
+from regcheck.model.quantities import QUANTITIES, find_quantity, fold, is_quantity
+from regcheck.results.entry import Entry
+from regcheck.store.suite import Suite
+from regcheck.text.table import Table, read_table
 
 SHEET_COLUMNS = ["case", "quantity", "label", "value"]
 
@@ -57,7 +58,7 @@ def _sheet_entries(table: Table, source: str, suite: Suite) -> Iterator[Entry]:
         elif value:  # a blank is a part of the sheet that was not filled in
             _add_once(labelled, label, value, line)
     for (id, _), (line, name, unlabelled, labelled) in groups.items():
-        is_scalar = is_quantity(name) and find_quantity(name).axis == "scalar" and fold(name) != "fstatistic"
+        is_scalar = is_quantity(name) and find_quantity(name).axis is axes.SCALAR and fold(name) != "fstatistic"
         if is_scalar or not is_quantity(name):
             unlabelled = [cell for cell in unlabelled if cell]
             if len(unlabelled) > 1:
@@ -81,7 +82,7 @@ def _one_or_all(cells: list[str]) -> str | list[str]:
 def _table_quantity(heading: str) -> str | None:
     if limit := re.fullmatch(r"\[?([0-9]{0,2}[.,]?[0-9]{1,20}) ?(%?)\]?", heading):  # "[0.025" or "97.5 %"
         return "conf_lower" if float(limit[1].replace(",", ".")) < (50 if limit[2] else 0.5) else "conf_upper"
-    if is_quantity(heading) and find_quantity(heading).axis == "coefficient":
+    if is_quantity(heading) and find_quantity(heading).axis is axes.COEFFICIENT:
         return find_quantity(heading).name
     return _TABLE_COLUMNS.get(fold(heading))
 
@@ -99,7 +100,7 @@ def _table_entries(table: Table, source: str, case: str) -> Iterator[Entry]:
     for place, heading in enumerate(header):
         is_row_names = not heading and (place == 0 or _is_decoration(table.columns[place]))
         if place not in columns and place != label and not is_row_names:
-            known = [name for name, quantity in QUANTITIES.items() if quantity.axis == "coefficient"]
+            known = [name for name, quantity in QUANTITIES.items() if quantity.axis is axes.COEFFICIENT]
             raise RegcheckError(
                 f"unknown column {quoted(heading)}", f"A coefficient table may hold term, {listed(known)}."
             )

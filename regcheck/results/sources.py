@@ -9,8 +9,8 @@ import jiter
 
 from regcheck.errors import RegcheckError, quoted
 from regcheck.files import decode, read_bytes
-from regcheck.read.entry import Entry
-from regcheck.read.suite import Suite
+from regcheck.results.entry import Entry
+from regcheck.store.suite import Suite
 
 _SHAPE = 'Results look like {"ad-spend": {"r_squared": 0.85}}.'
 
@@ -37,7 +37,7 @@ class Source:
         try:
             documents: list[tuple[str, Any]]
             if not isinstance(self._content, bytes):
-                from regcheck.read.objects import plain
+                from regcheck.results.objects import plain
 
                 documents = [(self.name, plain(self._content))]
             elif not (text := decode(self._content)) or text.isspace():
@@ -45,7 +45,7 @@ class Source:
             elif text[:1000].lstrip()[:1] in ("{", "[", "") and not self.name.casefold().endswith(".csv"):
                 documents = self._json_documents(text, as_written)
             else:
-                from regcheck.read.sheets import entries_in_csv
+                from regcheck.results.sheets import entries_in_csv
 
                 return entries_in_csv(text, self.name, suite, only_case)
         except RegcheckError as error:

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from regcheck.errors import RegcheckError
-from regcheck.read.process import Command
+from regcheck.runner.process import Command
 
 LACKS_PACKAGES = 3  # the exit status of both R scripts when lmtest or jsonlite is absent
 INSTALL_R = (

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from regcheck import limits
 from regcheck.errors import RegcheckError
-from regcheck.read.entry import Entry
-from regcheck.read.process import Command, Ending, run_process
-from regcheck.read.requests import request_line
-from regcheck.read.results import Answer, add_entry
-from regcheck.read.sources import parse_json
-from regcheck.read.suite import Suite
+from regcheck.results.answers import Answer, add_entry
+from regcheck.results.entry import Entry
+from regcheck.results.sources import parse_json
+from regcheck.runner.process import Command, Ending, run_process
+from regcheck.runner.requests import request_line
+from regcheck.store.suite import Suite
 
 DEFAULT_TIMEOUT = 60.0
 

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from regcheck import limits
 from regcheck.errors import RegcheckError
-from regcheck.quantities import AUXILIARY, QUANTITIES, SHAPIRO, UNWEIGHTED
-from regcheck.read.data import Data
-from regcheck.read.process import run_process
-from regcheck.read.rscript import LACKS_PACKAGES, lacks_packages, r_command
+from regcheck.model.model import Data
+from regcheck.model.quantities import AUXILIARY, QUANTITIES, SHAPIRO, UNWEIGHTED
+from regcheck.runner.process import run_process
+from regcheck.runner.rscript import LACKS_PACKAGES, lacks_packages, r_command
 
 Array = NDArray[np.float64]
 

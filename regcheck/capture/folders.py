@@ -10,15 +10,15 @@ from unicodedata import normalize
 import numpy as np
 import yaml
 
+from regcheck.capture.session import Job, Output, run_r
 from regcheck.errors import RegcheckError
 from regcheck.files import read_bytes
-from regcheck.quantities import QUANTITIES, fold
-from regcheck.read import folder as files
-from regcheck.read.case import Case, Reference
-from regcheck.read.data import data_text, read_data, read_new_data
-from regcheck.read.formula import variables_of
-from regcheck.recorder.references import references_from
-from regcheck.recorder.session import Job, Output, run_r
+from regcheck.model.case import Case, Reference
+from regcheck.model.formula import variables_of
+from regcheck.model.quantities import QUANTITIES, fold
+from regcheck.references.rules import references_from
+from regcheck.store import folder as files
+from regcheck.store.data import data_text, read_data, read_new_data
 
 Progress = Callable[[int, int], None]
 

@@ -1,1 +1,0 @@
-"""Reads cases, results files and the output of adapters."""

@@ -1,1 +1,0 @@
-"""Runs R to write a case folder."""

@@ -1,0 +1,1 @@
+"""Results files, sheets and Python objects, lined up with a case."""

@@ -1,0 +1,1 @@
+"""Adapters as processes: requests out, answers in."""

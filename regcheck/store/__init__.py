@@ -1,0 +1,1 @@
+"""Case folders in each format, and data files."""

@@ -1,0 +1,1 @@
+"""CSV tables and written numbers, for data and results alike."""
