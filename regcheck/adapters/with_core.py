@@ -2,20 +2,21 @@
 
 from typing import Any
 
+import numpy as np
+
 import regcheck
 from regcheck.adapters.serve import Request, serve
+from regcheck.core.model import Fit
+from regcheck.model.problem import Array, Problem
 from regcheck.model.quantities import QUANTITIES
 
 
 def answer(request: Request) -> dict[str, Any]:
-    first = int(request["intercept"])
-    fit = regcheck.fit(
-        request["x"][:, first:],
-        request["y"],
-        *(request[key] for key in ("intercept", "weights", "level", "tol")),
-        new_x=None if request["new_x"] is None else request["new_x"][:, first:],
-        terms=[request["terms"][term - 1] for term in request["assign"][first:]],
-    )
+    def column(key: str) -> Array | None:
+        return None if request.get(key) is None else np.array(request[key], float)
+
+    fields = {key: request[key] for key in Problem._fields if key in request}
+    fit = Fit(Problem(**fields | {key: column(key) for key in ("offset", "new_offset", "cluster")}))
     return {name: getattr(fit, name) for name in QUANTITIES if hasattr(fit, name)}
 
 

@@ -5,9 +5,10 @@ from scipy import special
 
 from regcheck import limits
 from regcheck.core import durbin_watson
-from regcheck.core.estimate import Estimate, step
+from regcheck.core.estimate import Estimate
 from regcheck.core.inference import squared_row_lengths
 from regcheck.core.smooth import smooth
+from regcheck.core.steps import step
 from regcheck.model.problem import Array, NotApplicableError
 
 
@@ -19,14 +20,34 @@ class Diagnostics(Estimate):
         return leverage
 
     @step
+    def room(self) -> Array:
+        """1 - h, which is no number to divide by at a leverage of 1."""
+        return np.where(self.leverage < 1, 1 - self.leverage, np.nan)
+
+    @step
     def rstandard(self) -> Array:
-        room = np.where(self.leverage < 1, 1 - self.leverage, np.nan)
-        return self.weighted_residuals[self.used] / (self.sigma * np.sqrt(room))
+        return self.weighted_residuals[self.used] / (self.sigma * np.sqrt(self.room))
+
+    @step
+    def variance_without_row(self) -> Array:
+        return (self.ss_residual - self.variance * self.rstandard**2) / (self.df_residual - 1)
 
     @step
     def rstudent(self) -> Array:
-        variance_without_row = (self.ss_residual - self.variance * self.rstandard**2) / (self.df_residual - 1)
-        return self.rstandard * np.sqrt(self.variance / variance_without_row)
+        return self.rstandard * np.sqrt(self.variance / self.variance_without_row)
+
+    @step
+    def dffits(self) -> Array:
+        return self.rstudent * np.sqrt(self.leverage / self.room)
+
+    @step
+    def covratio(self) -> Array:
+        return (self.variance_without_row / self.variance) ** self.rank / self.room
+
+    @step
+    def dfbetas(self) -> Array:
+        basis, inverse = self.solution.basis[self.used], self.solution.inverse
+        return basis @ inverse.T / np.sqrt(squared_row_lengths(inverse)) * (self.rstudent / np.sqrt(self.room))[:, None]
 
     @step
     def cooks_distance(self) -> Array:

@@ -1,25 +1,15 @@
 """The least-squares fit, and how well it fits."""
 
-from collections.abc import Callable
-from functools import cached_property
-from typing import Any, TypeVar
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
 from regcheck.core.solver import Solution, solve
+from regcheck.core.steps import Steps, step
 from regcheck.model.problem import Array, NotApplicableError, Problem
 
-T = TypeVar("T")
 
-
-def step(formula: Callable[[Any], T]) -> "cached_property[T]":
-    """One value of a fit, worked out on first use. As in R, 0 / 0 is NaN and no warning."""
-    return cached_property(np.errstate(all="ignore")(formula))
-
-
-class Estimate:
+class Estimate(Steps):
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
 
@@ -44,6 +34,15 @@ class Estimate:
         return self._complete_rows(self.problem.y)
 
     @step
+    def offset(self) -> Array | float:
+        return 0.0 if self.problem.offset is None else self._complete_rows(self.problem.offset)
+
+    @step
+    def response(self) -> Array:
+        """What the columns have to explain."""
+        return self.y if self.problem.offset is None else self.y - self.offset
+
+    @step
     def weights(self) -> Array:
         return np.ones_like(self.y) if self.problem.weights is None else self._complete_rows(self.problem.weights)
 
@@ -56,9 +55,9 @@ class Estimate:
     def system(self) -> tuple[Array, Array]:
         """x and y, scaled so that ordinary least squares gives the weighted fit."""
         if self.problem.weights is None:
-            return self.x, self.y
+            return self.x, self.response
         roots = np.sqrt(self._complete_rows(self.problem.weights))
-        return self.x * roots[:, None], self.y * roots
+        return self.x * roots[:, None], self.response * roots
 
     @step
     def solution(self) -> Solution:
@@ -70,7 +69,7 @@ class Estimate:
 
     @step
     def fitted(self) -> Array:
-        return self.x @ without_aliased(self.coefficients)
+        return self.x @ without_aliased(self.coefficients) + self.offset
 
     @step
     def residuals(self) -> Array:
@@ -103,15 +102,16 @@ class Estimate:
     @step
     def centre(self) -> float:
         """What the fit is measured against: the mean, or 0 with no intercept."""
-        return float(np.average(self.y, weights=self.weights)) if self.problem.intercept else 0.0
+        return _mean(self.response, self.weights) if self.problem.intercept else 0.0
 
     @step
     def ss_total(self) -> np.float64:
-        return np.float64(self.weights @ (self.y - self.centre) ** 2)
+        return np.float64(self.weights @ (self.response - self.centre) ** 2)
 
     @step
     def ss_regression(self) -> np.float64:
-        return np.float64(self.weights @ (self.fitted - self.centre) ** 2 if self.df_model else 0)
+        explained = self.weights @ (self.fitted - self.offset - self.centre) ** 2 if self.df_model else 0
+        return np.float64(min(explained, self.ss_total))
 
     @step
     def ss_residual(self) -> np.float64:
@@ -120,6 +120,10 @@ class Estimate:
     @step
     def variance(self) -> np.float64:
         return self.ss_residual / (self.df_residual or np.nan)
+
+    @step
+    def residual_variance(self) -> float:
+        return float(self.variance)
 
     @step
     def sigma(self) -> float:
@@ -170,11 +174,11 @@ class Estimate:
 
     @step
     def x_mean(self) -> float:
-        return float(self.predictor.mean())
+        return _mean(self.predictor, self.weights)
 
     @step
     def y_mean(self) -> float:
-        return float(self.y.sum()) / len(self.predictor)
+        return _mean(self.y, np.ones_like(self.predictor))
 
     @step
     def sxx(self) -> float:
@@ -191,6 +195,12 @@ class Estimate:
     @step
     def correlation(self) -> float:
         return float(self.sxy / np.sqrt(self.sxx) / np.sqrt(self.syy))
+
+
+def _mean(values: Array, weights: Array) -> float:
+    """In two passes, so that the mean of a constant is that constant."""
+    rough = weights @ values / weights.sum()
+    return float(rough + weights @ (values - rough) / weights.sum())
 
 
 def without_aliased(values: Array) -> Array:

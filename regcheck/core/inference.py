@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import special
 
-from regcheck.core.estimate import Estimate, step, without_aliased
+from regcheck.core.estimate import Estimate, without_aliased
 from regcheck.core.solver import solve
+from regcheck.core.steps import step
 from regcheck.model.problem import Array, NotApplicableError
 
 
@@ -100,15 +101,22 @@ class Inference(Estimate):
 
     @step
     def predicted(self) -> Array:
-        return self.new_x @ without_aliased(self.coefficients)
+        if self.problem.offset is not None and self.problem.new_offset is None:
+            raise NotApplicableError("a prediction needs the offset of each new row")
+        offset = 0.0 if self.problem.new_offset is None else self.problem.new_offset
+        return self.new_x @ without_aliased(self.coefficients) + offset
 
     @step
     def new_leverage(self) -> Array:
         return squared_row_lengths(self.new_x @ without_aliased(self.solution.inverse))
 
     @step
+    def se_fit(self) -> Array:
+        return self.sigma * np.sqrt(self.new_leverage)
+
+    @step
     def mean_margin(self) -> Array:
-        return self.t_critical * self.sigma * np.sqrt(self.new_leverage)
+        return self.t_critical * self.se_fit
 
     @step
     def prediction_margin(self) -> Array:

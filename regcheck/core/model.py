@@ -5,14 +5,14 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regcheck.core.arrays import new_model_matrix
-from regcheck.core.diagnostics import Diagnostics
-from regcheck.core.inference import Inference
+from regcheck.core.marginal import Marginal
+from regcheck.core.robust import Robust
+from regcheck.model.arrays import new_model_matrix
 from regcheck.model.problem import Array
 from regcheck.summary import summary_text
 
 
-class Fit(Inference, Diagnostics):
+class Fit(Robust, Marginal):
     """Each quantity is an attribute of the same name, worked out on first use."""
 
     def vary(self, **changes: Any) -> "Fit":
@@ -21,7 +21,7 @@ class Fit(Inference, Diagnostics):
 
     def predict(self, new_x: ArrayLike, interval: Literal["confidence", "prediction"] | None = None) -> Array:
         """Predictions for new rows. With an interval, three columns as in R: fit, lower and upper."""
-        at = self.vary(new_x=new_model_matrix(new_x, self.problem))
+        at = self.vary(new_x=new_model_matrix(new_x, self.problem), new_offset=None)
         at.solution, at.variance, at.df_residual = self.solution, self.variance, self.df_residual
         match interval:
             case None:

@@ -38,6 +38,8 @@ class Answers(NamedTuple):
     """The quantities that have no right answer here, each with the reason."""
     versions: Mapping[str, str]
     """Of R and its packages. Empty where R had no part."""
+    has_exact: bool = True
+    """A case of format 1 holds R's values alone."""
 
 
 class Inputs(NamedTuple):
@@ -46,6 +48,7 @@ class Inputs(NamedTuple):
     design: Callable[[], Design]
     data: Callable[[], Data]
     new_data: Callable[[], Data | None]
+    row_names: Callable[[], Sequence[str] | None] = lambda: None
 
 
 class Case:
@@ -54,7 +57,7 @@ class Case:
     def __init__(self, id: str, model: Model, inputs: Inputs, answers: Answers, about: About) -> None:
         self.id, self.model, self.inputs, self.answers, self.about = id, model, inputs, answers, about
         self.purpose, self.tags, self.source, self.licence = about
-        self.kept, self.references, self.inapplicable, self.versions = answers
+        self.kept, self.references, self.inapplicable, self.versions, _ = answers
         self.formula, self.intercept, self.level, self.tol = model.formula, model.intercept, model.level, model.tol
         self.columns, self.terms, self.assign = model.columns, model.terms, model.assign
         self.factors, self.levels = model.factors, model.levels
@@ -99,6 +102,10 @@ class Case:
     @cached_property
     def new_data_columns(self) -> Data | None:
         return self.inputs.new_data()
+
+    @cached_property
+    def row_names(self) -> Sequence[str] | None:
+        return self.inputs.row_names()
 
     @property
     def problem(self) -> Problem:

@@ -140,7 +140,8 @@ _TABLE = [
     _dwtest("two_sided", "two.sided", "Its p-value against either"),
     Quantity("breusch_pagan", "Studentized Breusch-Pagan statistic", "lmtest::bptest(fit)$statistic", "bp",
              scope=AUXILIARY, scaled_by_residuals=True),
-    Quantity("breusch_pagan_df", "Its degrees of freedom", "lmtest::bptest(fit)$parameter", kind="count", scope=AUXILIARY),
+    Quantity("breusch_pagan_df", "Its degrees of freedom", "lmtest::bptest(fit)$parameter",
+             kind="count", scope=AUXILIARY),
     Quantity("breusch_pagan_p_value", "Its p-value", "lmtest::bptest(fit)$p.value",
              kind="p-value", scope=AUXILIARY, scaled_by_residuals=True),
     # The published Shapiro-Wilk routine is itself approximate.

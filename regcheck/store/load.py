@@ -70,7 +70,7 @@ def _answers(description: dict[str, Any], model: Model, folder: Folder) -> Answe
         if name not in references and not quantity.scope.applies(model, kept)
     }
     versions = {str(name): str(version) for name, version in description["versions"].items()}
-    return Answers(kept, references, inapplicable, versions)
+    return Answers(kept, references, inapplicable, versions, has_exact=False)
 
 
 def _reference(entry: dict[str, Any], vectors: Sequence[float], certified: Any) -> Reference:
