@@ -1,25 +1,21 @@
 // An adapter for ml.js. Install with `npm ci`, then: regcheck run -- node adapter.js
-import { createRequire } from "node:module";
-import { createInterface } from "node:readline";
 import MLR from "ml-regression-multivariate-linear";
+import { isPlain, serve } from "./serve.js";
 
-const { name, version } = createRequire(import.meta.url)("ml-regression-multivariate-linear/package.json");
-console.log(JSON.stringify({ meta: { name, version } }));
-
-function answer({ x, y, new_x, weights }) {
-  if (weights || [...x.flat(), ...y].includes(null)) return { skip: "no weights or missing values" };
-  // x already holds the column of ones, if the model has one.
-  const fit = new MLR(x, y.map((value) => [value]), { intercept: false });
+await serve("ml.js", "ml-regression-multivariate-linear", (request) => {
+  const { y, intercept, new_x } = request;
+  // The library adds its own intercept, and puts it last. R has it first.
+  const predictors = (rows) => rows.map((row) => row.slice(intercept ? 1 : 0));
+  const inOrder = (values) => (intercept ? [values.at(-1), ...values.slice(0, -1)] : values);
+  const x = predictors(request.x);
+  if (!isPlain(request) || !x[0].length) return { skip: "no weights, offset, missing values or intercept alone" };
+  const fit = new MLR(x, y.map((value) => [value]), { intercept });
   return {
-    coefficients: fit.weights,
-    std_errors: fit.stdErrors,
+    coefficients: inOrder(fit.weights),
+    std_errors: inOrder(fit.stdErrors),
+    t_values: inOrder(fit.tStats),
     sigma: fit.stdError,
     fitted: fit.predict(x),
-    predicted: new_x ? fit.predict(new_x) : undefined,
+    predicted: new_x && !new_x.flat().includes(null) ? fit.predict(predictors(new_x)) : undefined,
   };
-}
-
-for await (const line of createInterface({ input: process.stdin })) {
-  const request = JSON.parse(line);
-  console.log(JSON.stringify({ [request.case]: answer(request) }));
-}
+});

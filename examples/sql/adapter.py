@@ -16,8 +16,8 @@ database = duckdb.connect()
 print(json.dumps({"meta": {"name": "DuckDB", "version": duckdb.__version__}}))
 for line in sys.stdin:
     request = json.loads(line)
-    if request["assign"] != [0, 1] or request["weights"]:
-        answer = {"skip": "regr_* fit one predictor and an intercept, without weights"}
+    if request["assign"] != [0, 1] or request["weights"] or request["offset"]:
+        answer = {"skip": "regr_* fit one predictor and an intercept, without weights or an offset"}
     else:
         result = database.execute(QUERY, {"x": [row[1] for row in request["x"]], "y": request["y"]})
         answer = {column[0]: value for column, value in zip(result.description, result.fetchall()[0], strict=True)}
