@@ -1,10 +1,11 @@
-"""Compares one supplied quantity with R's, element by element."""
+"""Compares one supplied quantity with the right answers, element by element."""
 
 import math
 from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import NamedTuple
 
+from regcheck.judge.answers import nearer_answer
 from regcheck.judge.tolerance import NOISE_FACTOR, Tolerance
 from regcheck.model.reference import Reference
 from regcheck.results.vectors import Supplied
@@ -14,7 +15,7 @@ CERTIFIED_DIGITS = 15
 
 
 class Elements(NamedTuple):
-    """The supplied elements that can be checked, side by side with R's."""
+    """The supplied elements that can be checked, each beside the nearer of its right answers."""
 
     positions: Sequence[int]
     yours: Sequence[float]
@@ -39,16 +40,19 @@ def pick(values: Sequence[float], positions: Sequence[int]) -> Sequence[float]:
     return values if positions == range(len(values)) else [values[position] for position in positions]
 
 
-def checked_elements(supplied: Supplied, reference: Reference) -> Elements:
+def checked_elements(supplied: Supplied, reference: Reference, tolerance: Tolerance) -> Elements:
     positions, yours = supplied.positions, supplied.values
     if reference.unchecked:
         kept = [index for index, position in enumerate(positions) if reference.noise[position] != math.inf]
         positions, yours = [positions[index] for index in kept], [yours[index] for index in kept]
+    if reference.exact is not None:
+        nearer = [nearer_answer(value, reference, at, tolerance) for value, at in zip(yours, positions, strict=True)]
+        return Elements(positions, yours, [each.value for each in nearer], [each.noise for each in nearer])
     return Elements(positions, yours, pick(reference.values, positions), pick(reference.noise, positions))
 
 
 def compare(supplied: Supplied, reference: Reference, tolerance: Tolerance) -> Comparison:
-    elements = checked_elements(supplied, reference)
+    elements = checked_elements(supplied, reference, tolerance)
     differing: list[int] = []
     worst, worst_rank = 0, (False, 0.0)
     # Most elements pass and are not the worst so far. One inequality shows both, and they cost nothing more.
@@ -58,13 +62,13 @@ def compare(supplied: Supplied, reference: Reference, tolerance: Tolerance) -> C
             continue
         noise = elements.noise[index]
         error = tolerance.error(yours, expected)
-        differs = not error <= tolerance.allowed(expected, noise)
+        differs = not tolerance.agree(yours, expected, noise)
         if differs:
             differing.append(index)
         rank = (differs, _relative(error, expected, noise, differs))
         if rank > worst_rank:
             worst, worst_rank = index, rank
-            bar = min(rank[1], tolerance.rtol)
+            bar = min(rank[1], tolerance.rtol, 0.5)
     if not differing and not any(map(math.isfinite, elements.expected)):
         return Comparison(elements, tolerance, differing, worst, None)
     digits = _digits([worst_rank[1]], MOST_DIGITS)

@@ -8,6 +8,8 @@ from regcheck.model.quantities import Quantity
 RTOL = 1.5e-8
 NOISE_FACTOR = 64
 SMALLEST_P = 1e-300
+LEAST_SHARE_OF_P = 0.01
+"""However wide the tolerance, a p-value below this share of the right one is wrong."""
 EPSILON = sys.float_info.epsilon
 
 
@@ -36,4 +38,6 @@ class Tolerance:
         return error if error == error else math.inf
 
     def agree(self, yours: float, expected: float, noise: float) -> bool:
+        if self.is_p_value and (yours < 0 <= expected or (SMALLEST_P <= expected > yours / LEAST_SHARE_OF_P)):
+            return False
         return self.error(yours, expected) <= self.allowed(expected, noise)

@@ -47,7 +47,9 @@ def _outcome(test: Element, record: Record, check: Check, change: str | None) ->
     if "worst" in check:
         _, name, yours, r, allowed, _ = differences.difference_row(check)
         causes = " + ".join(check["causes"]) or "unexplained"
-        message = f"{name}: yours {yours}, R {r}, allowed {allowed} ({causes})"
+        message = (
+            f"{name}: yours {yours}, {wording.reference_name([check], heading=True)} {r}, allowed {allowed} ({causes})"
+        )
         details = [f"{group.explanation} {group.fix}".strip() for group in differences.groups(record, [check])]
         details.append(f"R: {check['r_code']}")
     if check["fails"]:

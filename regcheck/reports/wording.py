@@ -1,13 +1,29 @@
 """What every report says of a record, before it is laid out."""
 
-from regcheck.errors import counted
+from collections.abc import Iterable
+
+from regcheck.errors import counted, listed
 from regcheck.verdict.record import CaseResult, Change, Check, Record
 
 CHANGE_HEADINGS = ["case", "quantity", "change", "digits"]
+EXACT_ANSWER = "the exact answer"
 
 
 def title(record: Record) -> str:
-    return f"{record['implementation'][:200]} against R {record['versions']['R']}"
+    against = [f"R {record['versions']['R']}"] if "R" in record["versions"] else []
+    if not against or any("by_r" in case for case in record["cases"]):
+        against.append(EXACT_ANSWER)
+    return f"{record['implementation'][:200]} against {' and '.join(against)}"
+
+
+def reference_name(judged: Iterable[Check | CaseResult], *, heading: bool = False) -> str:
+    """What these checks or cases were judged against: for a sentence, or for the head of a column."""
+    by_r = {"by_r" not in each for each in judged}
+    if False not in by_r:
+        return "R"
+    if True in by_r:
+        return "R or exact" if heading else f"R or {EXACT_ANSWER}"
+    return "exact" if heading else EXACT_ANSWER
 
 
 def verdict_word(record: Record) -> str:
@@ -95,5 +111,15 @@ def notes(record: Record) -> list[str]:
             lines.append(f"Accepted {name} for {counted(acceptance['applied'], 'check')}{proof}{reason}")
         elif acceptance["stale"]:
             lines.append(f"The acceptance of {name} no longer applies: nothing in this run needed it.")
-    improvements = (cause for cause in record["causes"] if cause["kind"] == "improvement")
-    return lines + [f"Better than R ({cause['id']}): {cause['explanation']}" for cause in improvements]
+    return lines + _where_r_is_off(record)
+
+
+def _where_r_is_off(record: Record) -> list[str]:
+    off = [check for check in record["checks"] if "r_is_off" in check]
+    if not off:
+        return []
+    where = listed((f"{check['case']}/{check['quantity']}" for check in off), 1)
+    line = f"R is off in {where}, so the exact answer passes there too."
+    if exact := sum("dw-exact" in check["causes"] for check in off):
+        line += f" You give the exact one for {counted(exact, 'Durbin-Watson p-value')} (dw-exact)."
+    return [line]

@@ -35,7 +35,6 @@ def reach_verdict(
     if passed and not _has_evidence(judgement):
         raise RegcheckError(f"nothing was compared: {_why_nothing(judgement)}", "A pass needs at least one number.")
     totals = Counter[str](check["verdict"] for check in checks)
-    versions = [suite[id].versions for id in results.answers or selected]
     meta = {
         key: value if isinstance(value, str | int) else str(value)
         for key, boxed in results.meta.items()
@@ -46,10 +45,7 @@ def reach_verdict(
         "format": FORMAT,
         "passed": passed,
         "implementation": f"{named.get('name', sources[0].name)} {named.get('version', '')}".strip(),
-        "versions": {
-            "regcheck": __version__,
-            **{tool: listed(sorted({each.get(tool, "?") for each in versions})) for tool in ("R", "lmtest")},
-        },
+        "versions": {"regcheck": __version__} | _versions([suite[id] for id in results.answers or selected]),
         "inputs": [{"name": source.name, "sha256": source.sha256()} for source in sources],
         "tolerance": {"rtol": rules.rtol, "noise_factor": NOISE_FACTOR},
         "required": list(rules.require),
@@ -61,6 +57,15 @@ def reach_verdict(
         "checks": checks,
         "results": {"meta": meta} | {id: _as_results(suite[id], answer) for id, answer in results.answers.items()},
     }
+
+
+def _versions(cases: Sequence[Case]) -> dict[str, str]:
+    """Of whatever had a part in recording them."""
+    found: dict[str, set[str]] = {}
+    for case in cases:
+        for tool, version in case.versions.items():
+            found.setdefault(tool, set()).add(version)
+    return {tool: listed(sorted(versions)) for tool, versions in found.items() if tool != "regcheck"}
 
 
 def _changes(new: Judgement, selected: Sequence[str], source: Source) -> Baseline:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from regcheck.errors import counted
+from regcheck.judge.answers import is_r_off
 from regcheck.judge.comparison import Comparison, compare
 from regcheck.judge.tolerance import Tolerance
 from regcheck.model.case import Case
@@ -20,6 +21,8 @@ from regcheck.text.cells import as_json
 from regcheck.verdict.explanations import Explanations
 from regcheck.verdict.record import CaseResult, Check, Status, Verdict, Worst
 from regcheck.verdict.rules import Rules
+
+DW_EXACT = "dw-exact"
 
 
 class Judgement:
@@ -52,6 +55,8 @@ class Judgement:
         elif "skip" in answer.excuses and not fails:
             status = "skipped"
         result = CaseResult(case=id, status=status, fails=fails, digits=_fewest_digits(checks), r_call=case.r_call)
+        if not case.by_r:
+            result["by_r"] = False
         if answer.excuses:
             result["reason"] = next(iter(answer.excuses.values()))
         return result
@@ -61,7 +66,7 @@ class Judgement:
             reference = case.references.get(name)
             if name in answer.unreferenced:
                 yield _check(case, name, "unchecked") | {
-                    "reason": f"R gives no reference: {case.inapplicable.get(name)}"
+                    "reason": f"{'R gives' if case.by_r else 'there is'} no reference: {case.inapplicable.get(name)}"
                 }
             elif reference and name in answer.values:
                 yield self._supplied(case, name, reference, answer.values[name])
@@ -78,6 +83,10 @@ class Judgement:
         check["not_supplied"] = _not_supplied(reference, supplied)
         if compared < len(supplied.values):
             check["reason"] = reference.unchecked
+        if not (case.by_r and reference.by_r):
+            check["by_r"] = False
+        if reference.exact is not None:
+            _say_where_r_is_off(check, case, reference.exact, comparison)
         if differing:
             check["worst"] = _worst(case, name, comparison)
             check["r_code"] = r_code(QUANTITIES[name], case.model, case.kept)
@@ -141,10 +150,29 @@ def _not_supplied(reference: Reference, supplied: Supplied | None) -> int:
 
 
 def _worst(case: Case, name: str, comparison: Comparison) -> Worst:
-    position, yours, expected, noise = (part[comparison.worst] for part in comparison.elements)
-    return {
-        "label": case.label(QUANTITIES[name].axis, int(position)),
-        "yours": as_json(yours),
-        "r": as_json(expected),
-        "allowed": comparison.tolerance.allowed(expected, noise),
-    }
+    quantity, reference, position = (
+        QUANTITIES[name],
+        case.references[name],
+        comparison.elements.positions[comparison.worst],
+    )
+    _, yours, expected, noise = (part[comparison.worst] for part in comparison.elements)
+    worst = Worst(
+        label=case.label(quantity.axis, position),
+        yours=as_json(yours),
+        r=as_json(reference.values[position]),
+        allowed=comparison.tolerance.allowed(expected, noise),
+    )
+    if reference.exact is not None and is_r_off(quantity, reference, position):
+        worst["exact"] = as_json(reference.exact[position])
+    return worst
+
+
+def _say_where_r_is_off(check: Check, case: Case, exact: Sequence[float], comparison: Comparison) -> None:
+    quantity, reference = QUANTITIES[check["quantity"]], case.references[check["quantity"]]
+    at = next((at for at in comparison.elements.positions if is_r_off(quantity, reference, at)), None)
+    if at is None:
+        return
+    label = case.label(quantity.axis, at)
+    check["r_is_off"] = {"label": label, "r": as_json(reference.values[at]), "exact": as_json(exact[at])}
+    if quantity.name.startswith("durbin_watson_p") and not comparison.differing:
+        check["causes"] = [DW_EXACT] if comparison.elements.expected[0] == exact[0] else []

@@ -14,6 +14,14 @@ class Worst(TypedDict):
     yours: Number
     r: Number
     allowed: float
+    exact: NotRequired[Number]
+    """Where R is off for this element."""
+
+
+class Disagreement(TypedDict):
+    label: str
+    r: Number
+    exact: Number
 
 
 class Check(TypedDict):
@@ -28,6 +36,10 @@ class Check(TypedDict):
     not_supplied: int
     reason: NotRequired[str]
     worst: NotRequired[Worst]
+    by_r: NotRequired[Literal[False]]
+    """Present where R had no part, and `r` in `worst` is the exact answer."""
+    r_is_off: NotRequired[Disagreement]
+    """The first supplied element for which R and the exact answer disagree. Either passes."""
     digits_proved: NotRequired[int]
     r_code: NotRequired[str]
     """Where it differs: R code that gives the value shown as R's."""
@@ -44,6 +56,7 @@ class CaseResult(TypedDict):
     digits: float | None
     reason: NotRequired[str]
     r_call: NotRequired[str]
+    by_r: NotRequired[Literal[False]]
 
 
 class NamedCause(TypedDict):
@@ -95,3 +108,4 @@ class Record(TypedDict):
     cases: list[CaseResult]
     checks: list[Check]
     results: dict[str, dict[str, Any]]
+    fuzz: NotRequired[dict[str, Any]]
