@@ -1,0 +1,1 @@
+"""Finds faults that no fixed case shows: generates problems, groups the failures, shrinks each, and reports it."""
