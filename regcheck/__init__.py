@@ -9,10 +9,11 @@ if TYPE_CHECKING:
     from regcheck.core.model import Fit
     from regcheck.errors import RegcheckError
     from regcheck.model.case import Case
+    from regcheck.references.make_case import make_case
     from regcheck.verdict.record import Record
 
 __version__ = "0.1.0"
-__all__ = ["Case", "Fit", "Record", "RegcheckError", "assert_matches", "case", "cases", "compare", "fit"]
+__all__ = ["Case", "Fit", "Record", "RegcheckError", "assert_matches", "case", "cases", "compare", "fit", "make_case"]
 
 _HOMES = {
     "Case": "model.case",
@@ -20,6 +21,7 @@ _HOMES = {
     "Record": "verdict.record",
     "RegcheckError": "errors",
     "fit": "core.inputs",
+    "make_case": "references.make_case",
 }
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from regcheck.core.model import Fit
@@ -34,7 +33,5 @@ def fit(
     if not model.n_obs:
         reason = ": each has a missing value or weight 0" if len(model.complete) else ""
         raise ValueError(f"there are no rows to fit{reason}")
-    if model.problem.cluster is not None and np.isnan(model.problem.cluster[model.complete]).any():
-        raise ValueError("cluster is missing in a row that is otherwise complete")
     _ = model.solution  # so that a design with no solution fails here, not on first use
     return model

@@ -45,11 +45,18 @@ def state_problem(
     problem = Problem(
         matrix, response, prior, None, intercept, level, tol, columns, term_names, [0] * intercept + [*assign]
     )
-    return problem._replace(
+    problem = problem._replace(
         new_x=None if new_x is None else new_model_matrix(new_x, problem),
         offset=None if offset is None else vector(offset, "offset", rows),
         cluster=None if cluster is None else _cluster_numbers(cluster, rows),
     )
+    if (
+        problem.cluster is not None
+        and (absent := np.isnan(problem.cluster)).any()
+        and problem.complete_rows()[absent].any()
+    ):
+        raise ValueError("cluster is missing in a row that is otherwise complete")
+    return problem
 
 
 def _cluster_numbers(cluster: Any, rows: int) -> Array:

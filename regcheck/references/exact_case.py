@@ -1,0 +1,117 @@
+"""Cases that need no R: the exact answer, with its noise."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from regcheck.model import axes
+from regcheck.model.case import About, Answers, Case, Design, Inputs
+from regcheck.model.model import DEFAULT_TOL, Data, Model
+from regcheck.model.problem import Array, Problem
+from regcheck.model.quantities import QUANTITIES
+from regcheck.model.reference import Reference
+from regcheck.references import rules
+from regcheck.references.measured import Measured
+from regcheck.references.reference import differ, reference_for
+
+TIGHTEST_TOL = 1e-12
+_WIDE_MARGIN = 100
+
+
+class ExactReferences(Mapping[str, Reference]):
+    """Each is worked out when it is first asked for."""
+
+    def __init__(self, measured: Measured, only_where_r_is_right: bool) -> None:
+        self.measured, self._only_where_r_is_right = measured, only_where_r_is_right
+        self.inapplicable = inapplicable(measured) | dict.fromkeys(
+            ("smooth_by_index", "smooth_by_fitted"), "only R can give this value"
+        )
+        self._known: dict[str, Reference] = {}
+
+    def __contains__(self, name: object) -> bool:
+        return name in QUANTITIES and name not in self.inapplicable
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in QUANTITIES if name in self)
+
+    def __len__(self) -> int:
+        return len(QUANTITIES) - len(self.inapplicable)
+
+    def __getitem__(self, name: str) -> Reference:
+        if name not in self:
+            raise KeyError(name)
+        if name not in self._known:
+            doubts = rules.unforeseeable(name, self.measured) if self._only_where_r_is_right else ()
+            self._known[name] = reference_for(name, self.measured, None, doubts)
+        return self._known[name]
+
+    def unmeasured(self, name: str) -> Array:
+        """The values alone, which cost far less than their noise."""
+        return self.measured.exact(name)
+
+
+def inapplicable(measured: Measured) -> dict[str, str]:
+    scopes = {quantity.scope for quantity in QUANTITIES.values()}
+    failing = {scope for scope in scopes if not scope.applies(measured.model, measured.kept)}
+    reasons = {name: quantity.scope.reason for name, quantity in QUANTITIES.items() if quantity.scope in failing}
+    cluster = measured.rows.problem.cluster
+    if cluster is not None and len(np.unique(cluster[measured.rows.used])) < 2:
+        reasons |= {name: "it needs two clusters" for name in QUANTITIES if name.startswith("cluster_")}
+    return reasons
+
+
+def design_of(problem: Problem) -> Design:
+    names = ("x", "y", "weights", "new_x", "offset", "new_offset", "cluster")
+    return {name: np.ravel(part).data for name in names if (part := getattr(problem, name)) is not None}  # type: ignore[misc]
+
+
+def exact_case(
+    id: str,
+    model: Model,
+    problem: Problem,
+    data: Data | None = None,
+    new_data: Data | None = None,
+    about: About = About(),  # noqa: B008
+    *,
+    only_where_r_is_right: bool = False,
+) -> Case:
+    """Raises ValueError if there is nothing to fit."""
+    references = ExactReferences(Measured(model, problem), only_where_r_is_right)
+    inputs = Inputs(lambda: design_of(problem), lambda: data or {}, lambda: new_data)
+    return Case(id, model, inputs, Answers(references.measured.kept, references, references.inapplicable, {}), about)
+
+
+def is_clear_cut(case: Case) -> bool:
+    """Whether R's default cut-off and the tightest keep the same columns, however a solver rounds."""
+    assert isinstance(case.references, ExactReferences)
+    solution = case.references.measured.solution
+    is_clearly_in = solution.remainders > _WIDE_MARGIN * DEFAULT_TOL
+    if solution.remainders.min() > 1e-2 and len(solution.kept) <= 4:  # too little can cancel to be worth working out
+        return True
+    doubts = solution.doubts()
+    is_clearly_in &= solution.remainders > _WIDE_MARGIN**3 * doubts
+    is_clearly_out = solution.remainders + doubts < TIGHTEST_TOL
+    if len(solution.kept) == len(case.kept.used):
+        is_clearly_out[solution.kept[-1] + 1 :] = True  # there is no room for more
+    return bool((is_clearly_in | is_clearly_out).all())
+
+
+def with_exact_answer(case: Case) -> Case:
+    """A case of format 1, with the second reference that it would get today. Its noise stays as it was recorded."""
+    measured = Measured(case.model, case.problem, case.kept.columns)
+
+    def completed(name: str, reference: Reference) -> Reference:
+        if QUANTITIES[name].axis is axes.CURVE:
+            return reference
+        values, noise, exact = np.array(reference.values), np.array(reference.noise), measured.exact(name)
+        if (true := measured.true_p_value(name)) is not None:
+            with np.errstate(all="ignore"):
+                noise, exact = np.where(np.isinf(noise), noise, noise * np.fmin(1, true / exact)), true
+        if not differ(name, values, exact, noise):
+            return reference
+        return reference._replace(noise=noise.tolist(), exact=exact.tolist())
+
+    references = {name: completed(name, reference) for name, reference in case.references.items()}
+    return Case(
+        case.id, case.model, case.inputs, case.answers._replace(references=references, has_exact=True), case.about
+    )

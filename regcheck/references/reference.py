@@ -1,0 +1,59 @@
+"""Puts one quantity's reference together: from the exact answer, and from R's where there is one."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from regcheck.judge.tolerance import EPSILON, NOISE_FACTOR
+from regcheck.model import axes
+from regcheck.model.problem import Array
+from regcheck.model.quantities import QUANTITIES
+from regcheck.model.reference import Reference
+from regcheck.references import rules
+from regcheck.references.measured import Measured, distances
+
+
+class FromR(NamedTuple):
+    """Along the whole axis."""
+
+    values: Array
+    noise: Array | None = None
+    """What nudges did to the value in R, which matters where a package's own method loses digits."""
+
+
+@np.errstate(all="ignore")
+def reference_for(
+    name: str, measured: Measured, from_r: FromR | None = None, more_doubts: Iterable[rules.Doubt] = ()
+) -> Reference:
+    quantity, doubts = QUANTITIES[name], [*rules.doubts(name, measured), *more_doubts]
+    if quantity.axis is axes.CURVE:  # a procedure of R's, with no exact answer
+        assert from_r is not None
+        exact, noise = from_r.values, np.full(len(from_r.values), measured.noise("residuals").max())
+    else:
+        exact = measured.exact(name)
+        noise = np.zeros(1) if rules.is_undefined(name, measured) else measured.noise(name)
+    values = exact if from_r is None else from_r.values
+    doubts.append(rules.swamped(name, exact, noise))
+    if from_r is not None and from_r.noise is not None:
+        is_lost = ~(NOISE_FACTOR * from_r.noise <= np.fmax(np.abs(exact) / 2, 1e6 * NOISE_FACTOR * noise))
+        doubts.append((is_lost, "R's package loses all its digits here"))
+        noise = np.maximum(noise, from_r.noise)
+        doubts.append(rules.swamped(name, exact, noise))
+    if (true := measured.true_p_value(name)) is not None:
+        noise, exact = noise * np.fmin(1, true / exact), true  # the noise of the larger tail would hide the smaller
+    reasons = []
+    is_checked = np.ones(len(values), bool)
+    for mask, reason in doubts:
+        if (is_checked & mask).any():
+            is_checked &= np.logical_not(mask)
+            reasons.append(reason)
+    noise = np.where(is_checked, noise, np.inf)
+    second = exact.tolist() if differ(name, values, exact, noise) else None
+    return Reference(values.tolist(), noise.tolist(), "; ".join(reasons), None, second, from_r is not None)
+
+
+def differ(name: str, values: Array, exact: Array, noise: Array) -> bool:
+    """By enough for the second answer to be worth keeping."""
+    slack = (16 * EPSILON + QUANTITIES[name].least_rtol / 2) * np.nan_to_num(np.abs(values), posinf=0)
+    return bool((distances(values, exact) > noise + slack).any())
