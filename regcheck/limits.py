@@ -11,6 +11,7 @@ YAML_ALIASES = 100
 FORMULA_CHARACTERS = 20_000
 MODEL_COLUMNS = 1_000
 ROWS_ABOVE_HEADER = 50
+TERMS_FOR_CAR = 40
 EXACT_DURBIN_WATSON_ROWS = 2_000
 
 # What an adapter may print between two answers. The bytes grow with the largest request.

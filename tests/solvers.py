@@ -1,5 +1,7 @@
 """Regressions that share no code with the core. Each solver maps (x, y) to (coefficients, inverse factor)."""
 
+import math
+
 import mpmath
 import numpy as np
 import scipy.linalg
@@ -9,6 +11,35 @@ from scipy import stats
 def householder(x, y):
     q, r = np.linalg.qr(x)
     return scipy.linalg.solve_triangular(r, q.T @ y), scipy.linalg.solve_triangular(r, np.eye(len(r)))
+
+
+def plain_householder(x, y):
+    """As a first program in C would: every sum from left to right."""
+    work = np.column_stack([x, y])
+    for column in range(x.shape[1]):
+        v = work[column:, column].copy()
+        v[0] += np.copysign(np.sqrt(np.cumsum(v * v)[-1]), v[0])
+        v /= v[0]
+        work[column:] -= np.outer(v, 2 * np.cumsum(v[:, None] * work[column:], axis=0)[-1] / np.cumsum(v * v)[-1])
+    return _from_triangle(work[: x.shape[1]])
+
+
+def givens(x, y):
+    """One row at a time, as an updating regression does."""
+    width = x.shape[1]
+    triangle = [[0.0] * (width + 1) for _ in range(width)]
+    for row in np.column_stack([x, y]).tolist():
+        for column, top in enumerate(triangle):
+            if length := math.hypot(top[column], row[column]):
+                c, s = top[column] / length, row[column] / length
+                for k in range(column, width + 1):
+                    top[k], row[k] = c * top[k] + s * row[k], c * row[k] - s * top[k]
+    return _from_triangle(np.array(triangle))
+
+
+def _from_triangle(rows):
+    r = np.triu(rows[:, :-1])
+    return scipy.linalg.solve_triangular(r, rows[:, -1]), scipy.linalg.solve_triangular(r, np.eye(len(r)))
 
 
 def scaled_svd(x, y):
@@ -33,6 +64,9 @@ def columns_scaled(x, y):
     scales = 3.0 ** np.arange(1, x.shape[1] + 1)
     beta, factor = householder(x * scales, y)
     return beta * scales, factor * scales[:, None]
+
+
+STABLE = [householder, rows_reversed, plain_householder, givens, scaled_svd]
 
 
 def _problem(case):

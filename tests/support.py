@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import regcheck
+from regcheck.core.model import Fit
 from regcheck.model.quantities import QUANTITIES
 
 ROOT = Path(__file__).parent.parent
@@ -21,15 +22,9 @@ def r_values(case):
     return {name: list(reference.values) for name, reference in case.references.items()}
 
 
-def core_fit(case):
-    terms = [case.terms[term - 1] for term in case.assign if term]
-    settings = (case.intercept, case.weights, case.level, case.tol)
-    return regcheck.fit(case.predictors, case.y, *settings, new_x=case.new_predictors, terms=terms)
-
-
 def core_values(case):
     """Every quantity that R checks. One that the core lacks raises."""
-    fit = core_fit(case)
+    fit = Fit(case.problem)
     return {name: getattr(fit, name) for name, part in case.references.items() if min(part.noise) < math.inf}
 
 

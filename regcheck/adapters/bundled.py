@@ -27,8 +27,9 @@ def bundled_command(name: str) -> Command:
 
 
 def _r_adapter() -> Command:
-    table = {name: {"r": q.r, "condition": "TRUE", "axis": q.axis.name} for name, q in QUANTITIES.items()}
-    arguments, environment = r_command(Path(__file__).with_name("with_r.R"))
+    table = {name: {"r": quantity.r, "axis": quantity.axis.name} for name, quantity in QUANTITIES.items()}
+    remember = Path(__file__).parent.with_name("references") / "remember.R"
+    arguments, environment = r_command(Path(__file__).with_name("with_r.R"), str(remember))
     command = Command(arguments, {**(environment or {}), "REGCHECK_QUANTITIES": json.dumps(table)})
     if run_process(command, [], lambda line: False, 60, limits.LOG_BYTES).status == LACKS_PACKAGES:
         raise lacks_packages()

@@ -15,8 +15,9 @@ def answer(request: Request) -> dict[str, Any]:
     def column(key: str) -> Array | None:
         return None if request.get(key) is None else np.array(request[key], float)
 
-    fields = {key: request[key] for key in Problem._fields if key in request}
-    fit = Fit(Problem(**fields | {key: column(key) for key in ("offset", "new_offset", "cluster")}))
+    fields: dict[str, Any] = {key: request[key] for key in Problem._fields if key in request}
+    fields |= {key: column(key) for key in ("offset", "new_offset", "cluster")}
+    fit = Fit(Problem(**fields))
     return {name: getattr(fit, name) for name in QUANTITIES if hasattr(fit, name)}
 
 

@@ -3,9 +3,12 @@
 
 absent <- Filter(function(package) !requireNamespace(package, quietly = TRUE), c("jsonlite", "lmtest"))
 if (length(absent)) quit(status = 3)
-suppressPackageStartupMessages(library(lmtest))
+source(commandArgs(trailingOnly = TRUE))
 invisible(Sys.setlocale("LC_COLLATE", "C")) # the cases' baseline levels
-quantities <- jsonlite::fromJSON(Sys.getenv("REGCHECK_QUANTITIES"), simplifyVector = FALSE)
+quantities <- lapply(jsonlite::fromJSON(Sys.getenv("REGCHECK_QUANTITIES"), simplifyVector = FALSE), function(quantity) {
+  call <- str2lang(quantity$r)
+  list(call = call, axis = quantity$axis, needs = intersect(all.vars(call), c("x", "y", "new", "cluster")))
+})
 
 say <- function(value) {
   cat(jsonlite::toJSON(value, auto_unbox = TRUE, json_verbatim = TRUE), "\n")
@@ -20,19 +23,24 @@ exact <- function(values, labels) {
 }
 
 answer <- function(request) {
+  if (is.null(request$formula)) return(list(skip = "the case has no formula"))
   data <- list2DF(request$data)
+  for (name in intersect(names(request$levels), names(data))) data[[name]] <- factor(data[[name]], request$levels[[name]])
   fit <- eval(bquote(lm(.(as.formula(request$formula)), data, weights = .(request$weights))))
-  slopes <- model.matrix(fit)[, fit$assign != 0, drop = FALSE]
-  scope <- list(
-    fit = fit, level = request$level, new = if (length(request$new_data)) list2DF(request$new_data),
-    y = model.response(fit$model), x = if (ncol(slopes) == 1 && is.null(fit$contrasts)) slopes[, 1]
-  )
+  given <- list(fit = fit, level = request$level, lag = request$lag)
+  if (length(request$new_data)) given$new <- list2DF(request$new_data)
+  if (length(request$cluster)) given$cluster <- request$cluster[as.integer(rownames(fit$model))]
+  if (sum(fit$assign != 0) == 1 && !length(c(fit$contrasts, fit$weights))) {
+    given[c("x", "y")] <- list(model.matrix(fit)[, fit$assign != 0], as.numeric(model.response(fit$model)))
+  }
+  scope <- remembering_scope(given)
   Filter(length, lapply(quantities, function(quantity) {
-    if (!eval(str2lang(quantity$condition), scope)) return(NULL)
-    values <- tryCatch(as.numeric(eval(str2lang(quantity$r), scope)), error = function(error) NULL)
+    if (!all(quantity$needs %in% names(given))) return(NULL)
+    values <- tryCatch(eval(quantity$call, scope), error = function(error) NULL)
+    values <- as.numeric(if (is.matrix(values)) t(values) else values)
     labels <- switch(quantity$axis,
       coefficient = names(coef(fit, complete = length(values) == length(coef(fit)))),
-      term = rownames(anova(fit))
+      term = if (length(values) <= length(labels(terms(fit)))) rownames(anova(fit))
     )
     if (length(values)) exact(values, labels)
   }))
@@ -41,6 +49,6 @@ answer <- function(request) {
 say(list(meta = list(name = "R", version = as.character(getRversion()))))
 for (line in readLines(file("stdin"), encoding = "UTF-8")) {
   request <- jsonlite::fromJSON(line, simplifyDataFrame = FALSE)
-  values <- tryCatch(suppressWarnings(answer(request)), error = function(error) list(error = conditionMessage(error)))
+  values <- tryCatch(suppressMessages(suppressWarnings(answer(request))), error = function(error) list(error = conditionMessage(error)))
   say(setNames(list(values), request$case))
 }

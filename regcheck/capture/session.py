@@ -1,23 +1,19 @@
-"""Hands one model to R and reads back what it computed."""
+"""Has R fit one model, and makes a case of that fit."""
 
 import json
-import math
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from regcheck import limits
-from regcheck.errors import RegcheckError
-from regcheck.model.model import Data
-from regcheck.model.quantities import AUXILIARY, QUANTITIES, SHAPIRO, UNWEIGHTED
-from regcheck.runner.process import run_process
-from regcheck.runner.rscript import LACKS_PACKAGES, lacks_packages, r_command
-
-Array = NDArray[np.float64]
+from regcheck.model.case import About, Case, Inputs
+from regcheck.model.model import DEFAULT_TOL, Data, Model
+from regcheck.model.problem import Problem
+from regcheck.references.exact_case import design_of
+from regcheck.references.from_r import answers_from_r
+from regcheck.references.r import read_numbers, run_script
 
 
 class Job(NamedTuple):
@@ -26,60 +22,28 @@ class Job(NamedTuple):
     new_data: Data | None
     weights: str | None
     level: float
+    cluster: str | None = None
 
 
-class Output(NamedTuple):
-    """Values and noise are as R returns them, without the rows, columns and terms that it omits."""
-
-    model: dict[str, Any]
-    complete: NDArray[np.bool_]
-    x: Array
-    y: Array
-    weights: Array | None
-    new_x: Array
-    values: dict[str, Array]
-    noise: dict[str, Array]
-
-
-def run_r(job: Job, progress: Callable[[int, int], None]) -> Output:
-    quantities = {
-        # R's residual checks stop with an error on degenerate fits, which then have no such value.
-        name: {"r": q.r, "condition": q.scope.condition, "optional": q.scope in (UNWEIGHTED, AUXILIARY, SHAPIRO)}
-        for name, q in QUANTITIES.items()
-    }
-    sizes = {"most_columns": limits.MODEL_COLUMNS, "most_cells": limits.ARRAY_BYTES // 8}
+def case_from_r(id: str, job: Job, about: About) -> Case:
+    settings = {"most_columns": limits.MODEL_COLUMNS, "most_cells": limits.ARRAY_BYTES // 8, "tol": DEFAULT_TOL}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "job.json").write_text(json.dumps(job._asdict() | sizes | {"quantities": quantities}))
-        _call(folder, progress)
-        model = json.loads((folder / "model.json").read_bytes())
-        numbers = np.fromfile(folder / "numbers.f64", "<f8")
-    numbers[np.isnan(numbers)] = np.nan  # R's NA is a signalling NaN
-    lengths = model.pop("lengths")
-    parts = dict(zip(lengths, np.split(numbers, np.cumsum(list(lengths.values()))[:-1]), strict=True))
-    recorded = [name for name in QUANTITIES if f"value.{name}" in parts]
-    width = len(model["columns"])
-    return Output(
-        model,
-        parts["complete"] == 1,
-        parts["x"].reshape(-1, width),
-        parts["y"],
-        np.array(job.data[job.weights], float) if job.weights else None,
-        parts["new_x"].reshape(-1, width),
-        {name: parts[f"value.{name}"] for name in recorded},
-        {name: parts[f"noise.{name}"] for name in recorded},
-    )
-
-
-def _call(folder: Path, progress: Callable[[int, int], None]) -> None:
-    def take(line: bytes) -> bool:
-        if line.startswith(b"refit "):
-            progress(*map(int, line.split()[1:]))
-        return line.startswith(b"refit ")
-
-    command = r_command(Path(__file__).with_name("record.R"), str(folder))
-    ending = run_process(command, [], take, math.inf, limits.LOG_BYTES)
-    if ending.status == LACKS_PACKAGES:
-        raise lacks_packages()
-    if ending.fault:
-        raise RegcheckError(f"R could not fit the model: {' '.join(ending.log.split())[-500:] or f'it {ending.fault}'}")
+        (folder / "job.json").write_text(json.dumps(job._asdict() | settings))
+        run_script(Path(__file__).with_name("fit.R"), name)
+        fitted = json.loads((folder / "model.json").read_bytes())
+        parts = read_numbers(folder / "design.f64", fitted["lengths"])
+        columns, terms, assign, factors = (fitted[key] for key in ("columns", "terms", "assign", "factors"))
+        x, new_x = (parts[key].reshape(-1, len(columns)) for key in ("x", "new_x"))
+        tol, levels = float(fitted["tol"]), dict(fitted["levels"])
+        model = Model(
+            job.formula, columns, terms, assign, len(x), len(new_x), job.level, tol, factors, levels,
+            job.weights, job.cluster,
+        )  # fmt: skip
+        weights = np.array(job.data[job.weights], float) if job.weights else None
+        problem = Problem(
+            x, parts["y"], weights, new_x if len(new_x) else None, model.intercept, job.level, tol,
+            columns, terms, assign, factors, cluster=parts["cluster"] if job.cluster else None,
+        )  # fmt: skip
+        answers = answers_from_r(folder, model, problem, np.flatnonzero(parts["kept"]).tolist())
+    return Case(id, model, Inputs(lambda: design_of(problem), lambda: job.data, lambda: job.new_data), answers, about)

@@ -3,13 +3,14 @@
 from argparse import Namespace
 from pathlib import Path
 
-from regcheck.capture.folders import About, job_from_files, record, record_again
+from regcheck.capture.folders import job_from_files, record, record_again
 from regcheck.cli import console
 from regcheck.errors import RegcheckError, printable
+from regcheck.model.case import About
 from regcheck.reports.reference import recording_note
 from regcheck.store.suite import Suite
 
-_FOR_NEW_CASES = ["out", "weights", "new_data", "level", "tag", "purpose", "source", "licence"]
+_FOR_NEW_CASES = ["out", "weights", "new_data", "level", "cluster", "encoding", "tag", "purpose", "source", "licence"]
 
 
 def record_command(arguments: Namespace) -> int:
@@ -23,10 +24,10 @@ def record_command(arguments: Namespace) -> int:
         )
     level = 0.95 if arguments.level is None else arguments.level
     data, formula = arguments.inputs
-    job = job_from_files(data, formula, arguments.weights, arguments.new_data, level)
+    job = job_from_files(data, formula, arguments.weights, arguments.new_data, level, arguments.cluster)
     about = About(arguments.purpose or "", arguments.tag or (), arguments.source or "", arguments.licence or "")
-    with console.progress("Measuring noise in R") as progress:
-        record(job, about, Path(arguments.out), progress, replace=arguments.force)
+    with console.progress("Recording"):
+        record(job, about, Path(arguments.out), replace=arguments.force)
     suite = Suite(arguments.out)
     console.say(recording_note(suite[suite.ids[0]]))
     console.say(printable(f"Use it with --fixtures {arguments.out}"))
@@ -36,7 +37,7 @@ def record_command(arguments: Namespace) -> int:
 def _again(suites: list[Suite]) -> int:
     for suite in suites:
         for id in suite.ids:
-            with console.progress(f"Recording {printable(id)}") as progress:
-                record_again(suite[id], suite[id].folder.path, progress)
-            console.say(recording_note(Suite(suite[id].folder.path)[id]))
+            with console.progress(f"Recording {printable(id)}"):
+                record_again(suite.folder(id), suite.folder(id).path)
+            console.say(recording_note(suite[id]))
     return 0

@@ -65,7 +65,7 @@ class Robust(Inference, Diagnostics):
             raise NotApplicableError("this quantity needs clusters: pass cluster to fit")
         numbers = self.problem.cluster[self.complete].astype(np.intp)
         sums = np.column_stack([np.bincount(numbers, column) for column in self.scores.T])
-        return sums[np.bincount(numbers) > 0]
+        return np.asarray(sums[np.bincount(numbers) > 0], float)
 
     @step
     def n_clusters(self) -> int:

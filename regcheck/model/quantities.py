@@ -18,6 +18,7 @@ from regcheck.model.axes import (
     TERM_ALONE,
     Axis,
 )
+from regcheck.model.model import Kept, Model
 from regcheck.model.scopes import (
     ALWAYS,
     AUXILIARY,
@@ -28,6 +29,7 @@ from regcheck.model.scopes import (
     ROBUST,
     SHAPIRO,
     SIMPLE,
+    SMOOTHER,
     UNWEIGHTED,
     Scope,
 )
@@ -65,7 +67,7 @@ def _interval(name: str, meaning: str, interval: str, column: str, aliases: str)
 
 def _smooth(name: str, against: str, r: str) -> Quantity:
     meaning = f"The 50 points of scatter.smooth's curve through the residuals against {against}"
-    return Quantity(name, meaning, f"loess.smooth({r}, resid(fit))$y", "", CURVE, "real", UNWEIGHTED, True)
+    return Quantity(name, meaning, f"loess.smooth({r}, resid(fit))$y", "", CURVE, "real", SMOOTHER, True)
 
 
 def _robust(kind: str) -> list[Quantity]:
@@ -225,6 +227,12 @@ _AMBIGUOUS = {
     "studentizedresiduals": "rstandard rstudent",
     "durbinwatsonp": "durbin_watson_p_greater durbin_watson_p_less durbin_watson_p_two_sided",
 }
+
+
+def out_of_scope(model: Model, kept: Kept) -> dict[str, str]:
+    """The quantities that do not apply to this fit, each with the reason."""
+    failing = {scope for scope in {quantity.scope for quantity in _TABLE} if not scope.applies(model, kept)}
+    return {quantity.name: quantity.scope.reason for quantity in _TABLE if quantity.scope in failing}
 
 
 def fold(name: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 
+from regcheck.model.formula import variables_of
 from regcheck.model.model import DEFAULT_TOL, Kept, Model, newey_west_lag
 from regcheck.model.quantities import Quantity
 
@@ -26,6 +27,8 @@ def lm_call(model: Model) -> str:
 def r_expression(quantity: Quantity, model: Model, kept: Kept) -> list[str]:
     """The statements that give the quantity, once there is a `fit`."""
     expression = quantity.r
+    if "fstatistic" in expression and len(kept.columns) == model.intercept:
+        return ["c(summary(fit)$fstatistic, NA)[1]"]  # there is no F
     # lmtest refits with the default cut-off, and goes wrong on aliased columns.
     if model.tol != DEFAULT_TOL or len(kept.columns) < len(model.columns):
         expression = re.sub(r"(dwtest|bptest)\(fit", r"\1(y ~ 0 + kept", expression)
@@ -36,11 +39,24 @@ def r_expression(quantity: Quantity, model: Model, kept: Kept) -> list[str]:
         "x": f"model.matrix(fit)[, {len(model.columns)}]",
         "y": "as.numeric(model.response(fit$model))",
         "kept": "qr.Q(fit$qr)[, seq_len(fit$rank)]" if is_tight else "model.matrix(fit)[, !is.na(coef(fit))]",
-        "cluster": f"as.integer(factor(data${r_name(model.cluster_column or '')}))[complete.cases(data)]",
+        "cluster": f"factor(data[rownames(fit$model), {r_text(model.cluster_column or '')}])",
     }
     needed = [name for name in definitions if re.search(rf"(?<![\w$.]){name}\b(?! =)", expression)]
     return [*(f"{name} <- {definitions[name]}" for name in needed), expression]
 
 
+def r_fit(model: Model) -> list[str]:
+    """The statements that make `fit`."""
+    if model.formula is None:
+        return ["fit <- lm(y ~ 0 + x, data)"]
+    variables = variables_of(model.formula)
+    factors = [name for name in model.levels if variables.uses_all_columns or name in variables.predictors]
+    settings = [
+        f"data${r_name(name)} <- factor(data${r_name(name)}, c({', '.join(map(r_text, model.levels[name]))}))"
+        for name in factors
+    ]
+    return [*settings, f"fit <- {lm_call(model)}"]
+
+
 def r_code(quantity: Quantity, model: Model, kept: Kept) -> str:
-    return "; ".join([f"fit <- {lm_call(model)}", *r_expression(quantity, model, kept)])
+    return "; ".join([*r_fit(model), *r_expression(quantity, model, kept)])

@@ -43,6 +43,9 @@ SHAPIRO = Scope(
     lambda model, kept: _is_plain(model) and 3 <= len(kept.used) <= 5000,
     "shapiro.test needs 3 to 5,000 unweighted residuals",
 )
+SMOOTHER = Scope(
+    lambda model, kept: _is_plain(model) and len(kept.used) >= 8, "the smoother needs 8 unweighted residuals"
+)
 NEW_ROWS = Scope(lambda model, _: model.n_new_rows, "the case has no new rows")
 ROBUST = Scope(_suits_sandwich, "sandwich is no reference with a row of weight 0, or with no residual to spare")
 CLUSTERED = Scope(

@@ -12,7 +12,7 @@ from regcheck.model.quantities import QUANTITIES
 from regcheck.model.reference import Reference
 from regcheck.references import rules
 from regcheck.references.measured import Measured
-from regcheck.references.reference import differ, reference_for
+from regcheck.references.reference import differ, floats, reference_for
 
 TIGHTEST_TOL = 1e-12
 _WIDE_MARGIN = 100
@@ -23,9 +23,8 @@ class ExactReferences(Mapping[str, Reference]):
 
     def __init__(self, measured: Measured, only_where_r_is_right: bool) -> None:
         self.measured, self._only_where_r_is_right = measured, only_where_r_is_right
-        self.inapplicable = inapplicable(measured) | dict.fromkeys(
-            ("smooth_by_index", "smooth_by_fitted"), "only R can give this value"
-        )
+        curves = (name for name, quantity in QUANTITIES.items() if quantity.axis is axes.CURVE)
+        self.inapplicable = dict.fromkeys(curves, "only R can give this value") | measured.inapplicable()
         self._known: dict[str, Reference] = {}
 
     def __contains__(self, name: object) -> bool:
@@ -41,28 +40,25 @@ class ExactReferences(Mapping[str, Reference]):
         if name not in self:
             raise KeyError(name)
         if name not in self._known:
-            doubts = rules.unforeseeable(name, self.measured) if self._only_where_r_is_right else ()
-            self._known[name] = reference_for(name, self.measured, None, doubts)
+            self._known[name] = self._reference(name, self.measured)
         return self._known[name]
+
+    def _reference(self, name: str, measured: Measured) -> Reference:
+        doubts = rules.unforeseeable(name, measured) if self._only_where_r_is_right else ()
+        return reference_for(name, measured, None, doubts)
+
+    def least_noise(self, name: str) -> Array:
+        """A lower bound at a tenth of the cost. Where it is infinite, the element is unchecked."""
+        return np.asarray(self._reference(name, self.measured.roughly).noise)
 
     def unmeasured(self, name: str) -> Array:
         """The values alone, which cost far less than their noise."""
         return self.measured.exact(name)
 
 
-def inapplicable(measured: Measured) -> dict[str, str]:
-    scopes = {quantity.scope for quantity in QUANTITIES.values()}
-    failing = {scope for scope in scopes if not scope.applies(measured.model, measured.kept)}
-    reasons = {name: quantity.scope.reason for name, quantity in QUANTITIES.items() if quantity.scope in failing}
-    cluster = measured.rows.problem.cluster
-    if cluster is not None and len(np.unique(cluster[measured.rows.used])) < 2:
-        reasons |= {name: "it needs two clusters" for name in QUANTITIES if name.startswith("cluster_")}
-    return reasons
-
-
 def design_of(problem: Problem) -> Design:
     names = ("x", "y", "weights", "new_x", "offset", "new_offset", "cluster")
-    return {name: np.ravel(part).data for name in names if (part := getattr(problem, name)) is not None}  # type: ignore[misc]
+    return {name: floats(part) for name in names if (part := getattr(problem, name)) is not None}
 
 
 def exact_case(
@@ -82,14 +78,14 @@ def exact_case(
 
 
 def is_clear_cut(case: Case) -> bool:
-    """Whether R's default cut-off and the tightest keep the same columns, however a solver rounds."""
+    """Whether the case's cut-off and the tightest keep the same columns, however a solver rounds."""
     assert isinstance(case.references, ExactReferences)
     solution = case.references.measured.solution
-    is_clearly_in = solution.remainders > _WIDE_MARGIN * DEFAULT_TOL
+    is_clearly_in = solution.remainders > _WIDE_MARGIN * case.tol
     if solution.remainders.min() > 1e-2 and len(solution.kept) <= 4:  # too little can cancel to be worth working out
         return True
     doubts = solution.doubts()
-    is_clearly_in &= solution.remainders > _WIDE_MARGIN**3 * doubts
+    is_clearly_in &= solution.remainders > _WIDE_MARGIN**2 * doubts
     is_clearly_out = solution.remainders + doubts < TIGHTEST_TOL
     if len(solution.kept) == len(case.kept.used):
         is_clearly_out[solution.kept[-1] + 1 :] = True  # there is no room for more

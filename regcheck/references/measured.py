@@ -1,6 +1,8 @@
 """A problem's exact values, and how far rounding moves each."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +11,7 @@ from regcheck import limits
 from regcheck.judge.tolerance import NOISE_FACTOR
 from regcheck.model.model import Kept, Model
 from regcheck.model.problem import Array, Problem
-from regcheck.model.quantities import QUANTITIES
+from regcheck.model.quantities import QUANTITIES, out_of_scope
 from regcheck.references.exact import ExactSolution
 from regcheck.references.nudged import NudgedSolution
 from regcheck.references.residual_checks import FEWEST_ROWS_TO_APPROXIMATE
@@ -38,6 +40,14 @@ class Measured:
         self._values = Values(self.solution)
         self._nudged: dict[int, Values] = {}
         self._changes: dict[str, Array] = {}
+        self._nudges = NUDGES
+
+    @cached_property
+    def roughly(self) -> "Measured":
+        """The same after the first nudge alone, so that no noise is larger than the full measure finds."""
+        rough = copy(self)
+        rough._nudges, rough._changes = 1, {}
+        return rough
 
     def exact(self, name: str) -> Array:
         return self.spread(name, self._values[name], np.nan)
@@ -67,7 +77,7 @@ class Measured:
         """Asking for many at once spares a large problem its refits, which are too big to keep."""
         exact = {name: self._values[name] for name in names if name not in self._changes}
         self._changes |= {name: np.zeros(len(values)) for name, values in exact.items()}
-        for seed in range(NUDGES if exact else 0):
+        for seed in range(self._nudges if exact else 0):
             with np.errstate(all="ignore"):
                 nudged = self._nudged.get(seed) or Values(NudgedSolution(self.solution, seed))
             if self.rows.x.size <= _MOST_CELLS_TO_KEEP:
@@ -76,15 +86,26 @@ class Measured:
                 np.maximum(self._changes[name], distances(values, nudged[name]), out=self._changes[name])
 
     def spread(self, name: str, values: Array, filler: float) -> Array:
-        """From the elements that R gives to the whole axis."""
-        axis = QUANTITIES[name].axis
-        size = axis.size(self.model, self.kept)
-        if len(values) == size:
-            return values
-        *_, positions = (layout for layout in axis.layouts(self.model, self.kept) if len(layout) == len(values))
-        whole = np.full(size, filler)
-        whole[np.array(positions, np.intp)] = values
-        return whole
+        return spread(name, values, filler, self.model, self.kept)
+
+    def inapplicable(self) -> dict[str, str]:
+        reasons = out_of_scope(self.model, self.kept)
+        cluster = self.rows.problem.cluster
+        if cluster is not None and len(np.unique(cluster[self.rows.used])) < 2:
+            reasons |= {name: "it needs two clusters" for name in QUANTITIES if name.startswith("cluster_")}
+        return reasons
+
+
+def spread(name: str, values: Array, filler: float, model: Model, kept: Kept) -> Array:
+    """From the elements that R gives to the whole axis."""
+    axis = QUANTITIES[name].axis
+    size = axis.size(model, kept)
+    if len(values) == size:
+        return values
+    *_, positions = (layout for layout in axis.layouts(model, kept) if len(layout) == len(values))
+    whole = np.full(size, filler)
+    whole[np.array(positions, np.intp)] = values
+    return whole
 
 
 def distances(first: Array, second: Array) -> Array:

@@ -1,7 +1,7 @@
 """Puts one quantity's reference together: from the exact answer, and from R's where there is one."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -29,7 +29,8 @@ def reference_for(
     quantity, doubts = QUANTITIES[name], [*rules.doubts(name, measured), *more_doubts]
     if quantity.axis is axes.CURVE:  # a procedure of R's, with no exact answer
         assert from_r is not None
-        exact, noise = from_r.values, np.full(len(from_r.values), measured.noise("residuals").max())
+        typical = np.median(measured.noise("residuals")[measured.rows.complete])
+        exact, noise = from_r.values, np.full(len(from_r.values), typical / 2)  # it averages the residuals
     else:
         exact = measured.exact(name)
         noise = np.zeros(1) if rules.is_undefined(name, measured) else measured.noise(name)
@@ -49,8 +50,13 @@ def reference_for(
             is_checked &= np.logical_not(mask)
             reasons.append(reason)
     noise = np.where(is_checked, noise, np.inf)
-    second = exact.tolist() if differ(name, values, exact, noise) else None
-    return Reference(values.tolist(), noise.tolist(), "; ".join(reasons), None, second, from_r is not None)
+    second = floats(exact) if differ(name, values, exact, noise) else None
+    return Reference(floats(values), floats(noise), "; ".join(reasons), None, second, from_r is not None)
+
+
+def floats(values: Array) -> Sequence[float]:
+    """Flat, with Python's own floats for elements, and no copy."""
+    return cast(Sequence[float], np.ravel(values).data)
 
 
 def differ(name: str, values: Array, exact: Array, noise: Array) -> bool:

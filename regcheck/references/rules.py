@@ -62,8 +62,8 @@ def doubts(name: str, measured: Measured) -> Iterator[Doubt]:
     if quantity.axis is axes.NEW_ROW and (new_x := measured.rows.problem.new_x) is not None:
         only_aliased = np.isnan(new_x).any(axis=1) & ~np.isnan(new_x[:, kept.columns]).any(axis=1)
         yield only_aliased, "the new row lacks only the value of an aliased column"
-    if quantity.axis is axes.CURVE:
-        yield from _of_smoother(name, measured)
+    if name == "smooth_by_fitted":
+        yield from _of_fitted_values(measured)
 
 
 def _by_row(name: str, measured: Measured) -> Iterator[Doubt]:
@@ -83,14 +83,12 @@ def _by_row(name: str, measured: Measured) -> Iterator[Doubt]:
         yield ~at(rows.complete), "for an incomplete row R gives 0 or nothing, depending on na.action"
 
 
-def _of_smoother(name: str, measured: Measured) -> Iterator[Doubt]:
-    yield len(measured.kept.complete) <= 7, "the smoother needs 8 rows"
-    if name == "smooth_by_fitted":
-        fitted = np.sort(measured.solution.fitted)
-        has_ties = bool((np.diff(fitted) <= NOISE_FACTOR * measured.noise("fitted").max()).any())
-        yield has_ties, "fitted values are tied, and rounding decides how the smoother splits them"
-        is_narrow = bool(np.ptp(fitted) < 1e-9 * np.abs(fitted).max() + 1e-28)
-        yield is_narrow, "R's smoother distorts a range of fitted values this narrow"
+def _of_fitted_values(measured: Measured) -> Iterator[Doubt]:
+    fitted = np.sort(measured.solution.fitted)
+    has_ties = bool((np.diff(fitted) <= NOISE_FACTOR * measured.noise("fitted").max()).any())
+    yield has_ties, "fitted values are tied, and rounding decides how the smoother splits them"
+    is_narrow = bool(np.ptp(fitted) < 1e-9 * np.abs(fitted).max() + 1e-28)
+    yield is_narrow, "R's smoother distorts a range of fitted values this narrow"
 
 
 def swamped(name: str, values: Array, noise: Array) -> Doubt:

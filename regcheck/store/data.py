@@ -20,9 +20,9 @@ _FORMATTED_NUMBER = re.compile(r"\W*\d[\d\W]*(?:T[\d\W]+Z?)?|\d[\d.,]*\s\w{1,3}"
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|합계|총계", re.IGNORECASE)
 
 
-def read_data(content: bytes, variables: Variables, weights: str | None = None) -> Data:
+def read_data(content: bytes, variables: Variables, weights: str | None = None, cluster: str | None = None) -> Data:
     numeric = [weights] if weights else []
-    names = list(dict.fromkeys([*variables.response, *variables.predictors, *numeric]))
+    names = list(dict.fromkeys([*variables.response, *variables.predictors, *numeric, *filter(None, [cluster])]))
     table, places = _find_columns(content, names, variables.uses_all_columns)
     return {
         name: _column(table, place, name, is_text=name not in numeric and _is_text(table, place, name, variables))
@@ -116,5 +116,7 @@ def read_stored(content: bytes, model: Model, like: Data | None) -> Data:
     """A case's own data file or, given its data as `like`, its new rows. Reading either vets the formula."""
     variables = variables_of(model.formula or "")
     return (
-        read_data(content, variables, model.weights_column) if like is None else read_new_data(content, variables, like)
+        read_data(content, variables, model.weights_column, model.cluster_column)
+        if like is None
+        else read_new_data(content, variables, like)
     )

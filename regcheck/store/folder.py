@@ -1,5 +1,6 @@
 """The files of a case folder, read so that a stranger's folder can reach nothing outside itself."""
 
+import json
 import os
 import sys
 import zlib
@@ -13,10 +14,11 @@ from regcheck.files import decode, read_bytes
 from regcheck.model.model import Model
 from regcheck.store.plain_yaml import parse_yaml
 
-FORMAT = 1
+FORMAT = 2
 CASE_FILE = "case.yaml"
 DATA_FILE = "data.csv"
 NEW_DATA_FILE = "new-data.csv"
+ROW_NAMES_FILE = "row-names.json"
 DESIGN_FILE = "design.f64"
 VECTORS_FILE = "vectors.f64"
 
@@ -34,13 +36,23 @@ class Folder:
             raise RegcheckError(f"{file} is missing, or is not a plain file")
         return read_bytes(file, limit)
 
-    def read_doubles(self, name: str, checksum: str) -> "array[float]":
+    def read_checked(self, name: str, recorded: str) -> bytes:
+        content = self.read(name, limits.ARRAY_BYTES if name.endswith(".f64") else limits.TEXT_BYTES)
+        if checksum(name, content) != recorded:
+            raise self.changed(name)
+        return content
+
+    def changed(self, name: str) -> RegcheckError:
+        return RegcheckError(
+            f"{self.path / name} has changed since the case was recorded, so its values no longer hold",
+            f"Restore it, or record it again: regcheck record {self.path}",
+        )
+
+    def read_doubles(self, name: str, recorded: str) -> "array[float]":
         """Little-endian doubles."""
-        content = self.read(name, limits.ARRAY_BYTES)
-        if crc32(content) != checksum or len(content) % 8:
-            raise RegcheckError(
-                f"{self.path / name} is not the file that was recorded", "Restore it, or record the case again."
-            )
+        content = self.read_checked(name, recorded)
+        if len(content) % 8:
+            raise self.changed(name)
         doubles = array("d", content)
         if sys.byteorder == "big":
             doubles.byteswap()
@@ -54,8 +66,18 @@ class Folder:
             raise error.at(str(self.path / CASE_FILE)) from None
 
 
-def crc32(content: bytes) -> str:
-    return f"{zlib.crc32(content):08x}"
+def checksum(name: str, content: bytes) -> str:
+    """Version control may change the line endings of a text file."""
+    plain = content if name.endswith(".f64") else content.replace(b"\r\n", b"\n")
+    return f"{zlib.crc32(plain):08x}"
+
+
+def seal(description: dict[str, Any]) -> str:
+    """Covers all that bears on a verdict, however the YAML is laid out."""
+    sealed = {
+        key: description.get(key) for key in ("model", "versions", "crc32", "values", "inapplicable", "certified")
+    }
+    return checksum(CASE_FILE, json.dumps(sealed, sort_keys=True).encode())
 
 
 def design_sizes(model: Model) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """Reads a case folder, of any released format, into a case."""
 
+import json
 import math
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -8,7 +9,7 @@ from typing import Any, TypeVar
 from regcheck.errors import RegcheckError, quoted
 from regcheck.model.case import About, Answers, Case, Design, Inputs
 from regcheck.model.model import Data, Kept, Model
-from regcheck.model.quantities import QUANTITIES
+from regcheck.model.quantities import QUANTITIES, out_of_scope
 from regcheck.model.reference import Reference
 from regcheck.store import folder as files
 from regcheck.store.folder import Folder
@@ -16,18 +17,21 @@ from regcheck.store.folder import Folder
 T = TypeVar("T")
 
 
-def load_case(id: str, folder: Folder) -> Case:
+def load_case(id: str, folder: Folder, *, is_edited: bool = False) -> Case:
+    """With `is_edited`, a case opens although its model or data have changed, so that it can be recorded again."""
     description = folder.read_description()
     try:
-        if description["format"] != str(files.FORMAT):
+        if description["format"] not in ("1", "2"):
             raise RegcheckError(
-                f"{folder.path} has format {quoted(description['format'])}; this regcheck reads {files.FORMAT}",
+                f"{folder.path} has format {quoted(description['format'])}; this regcheck reads up to {files.FORMAT}",
                 "Upgrade regcheck.",
             )
+        if (description["format"] != "1" or "seal" in description) and not is_edited:
+            _check_unchanged(description, folder)
         model = _model(description["model"])
         purpose, source, licence = (str(description[key]) for key in ("purpose", "source", "licence"))
         about = About(purpose, _each(str, description["tags"]), source, licence)
-        inputs = _inputs(folder, model, description["crc32"][files.DESIGN_FILE])
+        inputs = _inputs(folder, model, description["crc32"])
         return Case(id, model, inputs, _answers(description, model, folder), about)
     except RegcheckError:
         raise
@@ -36,6 +40,14 @@ def load_case(id: str, folder: Folder) -> Case:
         raise RegcheckError(
             f"{folder.path / files.CASE_FILE} is not a valid case: {problem}", "Restore it, or record the case again."
         ) from None
+
+
+def _check_unchanged(description: dict[str, Any], folder: Folder) -> None:
+    if description["seal"] != files.seal(description):
+        raise folder.changed(files.CASE_FILE)
+    for name in (files.DATA_FILE, files.NEW_DATA_FILE, files.ROW_NAMES_FILE):
+        if name in description["crc32"]:
+            folder.read_checked(name, description["crc32"][name])
 
 
 def _model(entry: dict[str, Any]) -> Model:
@@ -54,8 +66,10 @@ def _model(entry: dict[str, Any]) -> Model:
 def _answers(description: dict[str, Any], model: Model, folder: Folder) -> Answers:
     vectors = memoryview(folder.read_doubles(files.VECTORS_FILE, description["crc32"][files.VECTORS_FILE]))
     certified = description.get("certified", {})
+    versions = {str(name): str(version) for name, version in description["versions"].items()}
     references = {
-        name: _reference(entry, vectors, certified.get(name)) for name, entry in description["values"].items()
+        name: _reference(entry, vectors, certified.get(name), "R" in versions)
+        for name, entry in description["values"].items()
     }
     kept = _kept(references, model)
     for name, reference in references.items():
@@ -64,22 +78,28 @@ def _answers(description: dict[str, Any], model: Model, folder: Folder) -> Answe
         parts = (reference.values, reference.noise, reference.certified, reference.exact)
         if {len(part) for part in parts if part is not None} != {QUANTITIES[name].axis.size(model, kept)}:
             raise ValueError(f"{name} has the wrong length")
-    inapplicable = {
-        name: quantity.scope.reason
-        for name, quantity in QUANTITIES.items()
-        if name not in references and not quantity.scope.applies(model, kept)
-    }
-    versions = {str(name): str(version) for name, version in description["versions"].items()}
-    return Answers(kept, references, inapplicable, versions, has_exact=False)
+    if description["format"] == "1":
+        inapplicable = {name: why for name, why in out_of_scope(model, kept).items() if name not in references}
+        return Answers(kept, references, inapplicable, versions, has_exact=False)
+    groups = description["inapplicable"]
+    return Answers(
+        kept,
+        references,
+        {name: str(each["reason"]) for each in groups for name in each["quantities"].split()},
+        versions,
+    )
 
 
-def _reference(entry: dict[str, Any], vectors: Sequence[float], certified: Any) -> Reference:
+def _reference(entry: dict[str, Any], vectors: Sequence[float], certified: Any, by_r: bool) -> Reference:
     if "start" in entry:
         start, length = int(entry["start"]), int(entry["length"])
         values, noise = vectors[start : start + length], vectors[start + length : start + 2 * length]
+        exact = vectors[int(entry["exact_start"]) :][:length] if "exact_start" in entry else None
     else:
         values, noise = _each(_number, entry["value"]), _each(_number, entry["noise"])
-    return Reference(values, noise, str(entry.get("unchecked", "")), certified and _each(_number, certified))
+        exact = _each(_number, entry["exact"]) if "exact" in entry else None
+    unchecked, certified = str(entry.get("unchecked", "")), certified and _each(_number, certified)
+    return Reference(values, noise, unchecked, certified, exact, by_r and "exact_only" not in entry)
 
 
 def _kept(references: dict[str, Reference], model: Model) -> Kept:
@@ -91,9 +111,9 @@ def _kept(references: dict[str, Reference], model: Model) -> Kept:
     return Kept(present("fitted"), present("leverage"), present("coefficients"))
 
 
-def _inputs(folder: Folder, model: Model, checksum: str) -> Inputs:
+def _inputs(folder: Folder, model: Model, checksums: dict[str, str]) -> Inputs:
     def design() -> Design:
-        doubles = memoryview(folder.read_doubles(files.DESIGN_FILE, checksum))
+        doubles = memoryview(folder.read_doubles(files.DESIGN_FILE, checksums[files.DESIGN_FILE]))
         sizes = files.design_sizes(model)
         if len(doubles) != sum(sizes.values()):
             raise RegcheckError(f"{folder.path / files.DESIGN_FILE} does not fit the model in {files.CASE_FILE}")
@@ -111,8 +131,19 @@ def _inputs(folder: Folder, model: Model, checksum: str) -> Inputs:
         except RegcheckError as error:
             raise error.at(str(folder.path)) from None
 
+    def row_names() -> list[str] | None:
+        if files.ROW_NAMES_FILE not in checksums:
+            return None
+        try:
+            names = _each(str, json.loads(folder.read(files.ROW_NAMES_FILE)))
+        except (ValueError, RecursionError):
+            names = []
+        if len(names) != model.n_rows:
+            raise RegcheckError(f"{folder.path / files.ROW_NAMES_FILE} is not a list of one name for each row")
+        return names
+
     data = cache(lambda: read(files.DATA_FILE, None))
-    return Inputs(design, data, lambda: read(files.NEW_DATA_FILE, data()) if model.n_new_rows else None)
+    return Inputs(design, data, lambda: read(files.NEW_DATA_FILE, data()) if model.n_new_rows else None, row_names)
 
 
 def _number(text: str) -> float:

@@ -1,9 +1,5 @@
-# Fits one model, evaluates the table of quantities, and measures how far rounding moves each value.
-# Usage: Rscript record.R FOLDER. Reads FOLDER/job.json; writes FOLDER/model.json and FOLDER/numbers.f64.
-# The formula has been vetted by regcheck/read/formula.py.
-
-REFITS <- 32
-DEFAULT_TOL <- 1e-7
+# Fits one model. Usage: Rscript fit.R FOLDER. Reads FOLDER/job.json, whose formula model/formula.py has vetted.
+# Writes FOLDER/model.json, FOLDER/design.f64, and FOLDER/fit.rds for references/evaluate.R.
 
 as_frame <- function(columns) {
   if (!is.null(columns)) list2DF(columns)
@@ -50,7 +46,7 @@ fit_model <- function(job, data) {
   weights <- if (!is.null(job$weights)) as.name(job$weights)
   fit_with <- function(tol) eval(bquote(lm(formula, data, weights = .(weights), na.action = na.omit, tol = .(tol))))
   check_size(with_factors(model.frame(formula, data, drop.unused.levels = TRUE)), job)
-  fit <- fit_with(DEFAULT_TOL)
+  fit <- fit_with(job$tol)
   if (inherits(fit, "mlm") || !is.numeric(model.response(fit$model))) stop("the response must be one column of numbers")
   if (fit$rank == 0) stop("the model has no coefficient to estimate")
   # R's default cut-off drops some columns that can be estimated.
@@ -68,44 +64,6 @@ with_factors <- function(frame, levels = list()) {
   frame
 }
 
-# Many quantities share one call, such as summary(fit).
-once <- function(work) {
-  results <- list()
-  function(...) {
-    key <- paste(deparse(sys.call()), collapse = "")
-    if (is.null(results[[key]])) results[[key]] <<- work(...)
-    results[[key]]
-  }
-}
-
-evaluate <- function(job, fit, x, y, new, quantities) {
-  # lmtest refits with the default cut-off and goes wrong on aliased columns, so it gets the kept columns
-  # or, where it would drop one of those, an orthonormal basis of them.
-  kept <- if (job$tight) qr.Q(fit$qr)[, seq_len(fit$rank), drop = FALSE] else x[, !is.na(coef(fit)), drop = FALSE]
-  slopes <- attr(x, "assign") != 0
-  scope <- list2env(list(
-    fit = fit, new = new, level = job$level, y = y,
-    x = if (sum(slopes) == 1 && is.null(fit$contrasts)) x[, slopes],
-    summary = once(summary), anova = once(anova), predict = once(predict), shapiro.test = once(shapiro.test),
-    dwtest = once(function(fit, alternative = "greater") lmtest::dwtest(y ~ 0 + kept, alternative = alternative)),
-    bptest = once(function(fit) lmtest::bptest(y ~ 0 + kept))
-  ), parent = globalenv())
-  lapply(quantities, function(quantity) {
-    value <- function() as.numeric(eval(str2lang(quantity$r), scope))
-    if (!eval(str2lang(quantity$condition), scope)) NULL
-    else if (quantity$optional) tryCatch(value(), error = function(error) NULL)
-    else value()
-  })
-}
-
-largest_change <- function(noise, value, moved) {
-  if (length(moved) != length(value)) return(rep(Inf, length(value)))
-  change <- abs(moved - value)
-  change[is.na(change)] <- Inf
-  change[which(moved == value | (is.na(moved) & is.na(value)))] <- 0
-  pmax(noise, change)
-}
-
 # The model matrix and response for every data row, with NA where a value is missing.
 all_rows <- function(fit, data, complete) {
   frame <- with_factors(model.frame(terms(fit), data, na.action = na.pass), fit$xlevels)
@@ -116,27 +74,14 @@ all_rows <- function(fit, data, complete) {
   list(x = x, y = y)
 }
 
-record <- function(folder) {
+capture <- function(folder) {
   job <- jsonlite::fromJSON(file.path(folder, "job.json"), simplifyDataFrame = FALSE, simplifyMatrix = FALSE)
   set.seed(1)
   data <- as_frame(job$data)
   new <- as_frame(job$new_data)
   fit <- fit_model(job, data)
-  job$tight <- fit$qr$tol < DEFAULT_TOL
   x <- model.matrix(fit)
-  rownames(x) <- NULL
-  y <- as.numeric(model.response(fit$model))
-
-  values <- Filter(length, evaluate(job, fit, x, y, new, job$quantities))
-  noise <- lapply(values, function(value) numeric(length(value)))
-  set.seed(1)
-  for (refit in seq_len(REFITS)) {
-    cat("refit", refit - 1, REFITS, "\n")
-    flush(stdout())
-    moved <- nudged_fit(fit, x, y)
-    moved_values <- evaluate(job, moved$fit, moved$x, moved$y, new, job$quantities[names(values)])
-    noise <- Map(largest_change, noise, values, moved_values)
-  }
+  saveRDS(list(fit = fit, data = data, new = new), file.path(folder, "fit.rds"), compress = FALSE)
 
   complete <- !seq_len(nrow(data)) %in% fit$na.action
   design <- all_rows(fit, data, complete)
@@ -145,21 +90,21 @@ record <- function(folder) {
     frame <- model.frame(predictors, new, na.action = na.pass, xlev = fit$xlevels)
     t(model.matrix(predictors, frame, contrasts.arg = fit$contrasts))
   }
-  numbers <- c(list(complete = complete, x = t(design$x), y = design$y, new_x = new_x), value = values, noise = noise)
-  writeBin(as.numeric(unlist(numbers, use.names = FALSE)), file.path(folder, "numbers.f64"), endian = "little")
+  cluster <- if (!is.null(job$cluster)) as.integer(factor(data[[job$cluster]]))
+  numbers <- list(kept = !is.na(coef(fit)), x = t(design$x), y = design$y, new_x = new_x, cluster = cluster)
+  writeBin(as.numeric(unlist(numbers, use.names = FALSE)), file.path(folder, "design.f64"), endian = "little")
   term_labels <- attr(terms(fit), "term.labels")
   jsonlite::write_json(list(
     lengths = as.list(lengths(numbers)), tol = format(fit$qr$tol),
     columns = I(colnames(x)), terms = I(term_labels), assign = I(attr(x, "assign")),
-    factors = I(as.character(names(fit$contrasts))),
-    versions = list(R = as.character(getRversion()), lmtest = packageDescription("lmtest")$Version)
+    factors = I(as.character(names(fit$contrasts))), levels = lapply(fit$xlevels, I)
   ), file.path(folder, "model.json"), auto_unbox = TRUE)
 }
 
-absent <- Filter(function(package) !requireNamespace(package, quietly = TRUE), c("jsonlite", "lmtest"))
+absent <- Filter(function(package) !requireNamespace(package, quietly = TRUE), "jsonlite")
 if (length(absent)) quit(status = 3)
 invisible(Sys.setlocale("LC_COLLATE", "C")) # a factor's baseline level depends on it
-tryCatch(suppressWarnings(record(commandArgs(trailingOnly = TRUE))), error = function(error) {
+tryCatch(suppressWarnings(capture(commandArgs(trailingOnly = TRUE))), error = function(error) {
   message(conditionMessage(error))
   quit(status = 1)
 })
