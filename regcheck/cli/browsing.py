@@ -29,7 +29,7 @@ def show_command(arguments: Namespace) -> int:
     case = suite[suite.find(arguments.id)]
     quantities = [find_quantity(name) for name in arguments.quantities]
     if arguments.plot:
-        from regcheck.reports.figure import plot_file
+        from regcheck.reports.plots.figure import plot_file
 
         write_whole(arguments.plot, plot_file(case, Path(arguments.plot).suffix))
     console.say(reference.in_full(case, quantities) if quantities else reference.overview(case))
