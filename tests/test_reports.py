@@ -1,9 +1,8 @@
-"""Reports for handing on, and plots."""
+"""Reports for handing on."""
 
 import hashlib
 import json
 import re
-from base64 import b64decode
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
@@ -14,7 +13,6 @@ from markdown_it import MarkdownIt
 from support import CASES, r_value, r_values
 
 import regcheck
-from regcheck.reports.figure import plot_file
 
 NASTY = '<script>alert(1)</script> "q" ]]> & `c` *b* [l](http://x.invalid) ![i](y) | \x1b[2J\x00\u202e $\\bad{$ @all'
 RESULTS = {
@@ -106,35 +104,44 @@ def test_markdown_fits_a_comment_when_everything_differs(cli):
 
 
 def test_html_is_self_contained_and_says_what_was_run(cli):
-    Path("regcheck.toml").write_text('[accept]\n"ad-spend/fitted" = "<b>ticket 7</b>"')
-    page = Page(report(cli, "html"))
-    assert "script" not in page.tags
-    assert all(link.startswith(("#", "data:image/svg+xml")) for link in page.links)
+    Path("regcheck.toml").write_text('rtol = 1e-6\n[accept]\n"ad-spend/fitted" = "<b>ticket 7</b>"')
+    html = report(cli, "html")
+    page = Page(html)
+    assert page.tags.isdisjoint({"script", "img", "link"})
+    assert all(link.startswith("#") for link in page.links + re.findall(r"url\((.)", html))
     digest = hashlib.sha256(Path("results").read_bytes()).hexdigest()
-    for fact in (digest, regcheck.__version__, "4.2.2", "1.5e-08", "<b>ticket 7</b>", "lm(y ~ x, data)", "<script>"):
+    for fact in (digest, regcheck.__version__, "4.2.2", "<b>ticket 7</b>", "lm(y ~ x, data)", "<script>"):
         assert fact in page.text
-    [image] = [link for link in page.links if link.startswith("data:")]
-    assert b"crosses and dashes: yours" in b64decode(image.partition(",")[2])
+    assert "1e-06" in html.partition("</header>")[0]
 
 
-@pytest.mark.parametrize(
-    ("id", "has_line", "has_qq"),
-    [("ad-spend", True, True), ("nist-filip", True, True), ("zero-weight", True, False), ("missing-values", True, True),
-     ("interaction", False, True), ("intercept-only", False, True), ("saturated", False, True)],
-)  # fmt: skip
-def test_the_plots_that_apply_are_drawn(id, has_line, has_qq):
-    case = regcheck.case(id)
-    titles = " ".join(re.findall(r">([^<]+)</text>", plot_file(case, ".svg", r_values(case)).decode()))
-    assert ("Data and fit" in titles, "Normal Q-Q" in titles) == (has_line, has_qq)
-    assert all(title in titles for title in ("by row", "by fitted", "Total SS", "Regression SS", "Residual SS"))
+def test_html_shows_the_evidence_for_a_case_that_passes(cli):
+    results = {id: {"coefficients": r_value(id, "coefficients")} for id in ("interaction", "zero-weight")}
+    html = report(cli, "html", results=results)
+    cli("export", "out", "--case", "interaction")
+    digest = hashlib.sha256(Path("out/data/interaction.csv").read_bytes()).hexdigest()
+    slope = f"{r_value('interaction', 'coefficients')[1]:.10g}"
+    assert f"<tr><th>x</th><td class=yours>{slope}</td><td>{slope}</td>" in html
+    for fact in (
+        "PASSED",
+        digest,
+        "g: a, b, c",
+        "36 of 36 used.",
+        "18 of 20 used. Left out, 2 rows of weight 0: 5, 14.",
+    ):
+        assert fact in Page(html).text
 
 
-def test_wild_values_do_not_break_a_plot():
-    answer = {"fitted": ["Inf", 1e308, None, *[-1e308] * 7], "coefficients": {"x": 1e140}, "residuals": {"2": 1}}
-    assert plot_file(regcheck.case("ad-spend"), ".svg", answer).startswith(b"<?xml")
+def test_html_marks_only_the_estimate_that_differs(cli):
+    html = report(cli, "html", results={"ad-spend": {"coefficients": [r_value("ad-spend", "coefficients")[0], 7.25]}})
+    table = html.partition("<table class=coefficients>")[2]
+    assert re.findall(r"<td class=(\w+)>(.*?)<", table) == [("yours", "-2.269565217"), ("mismatch", "7.25")]
 
 
-@pytest.mark.parametrize(("name", "start"), [("p.png", b"\x89PNG"), ("p.PDF", b"%PDF")])
-def test_show_writes_a_plot(cli, name, start):
-    assert cli("show", "heights", "--plot", name).code == 0
-    assert Path(name).read_bytes().startswith(start)
+def test_html_of_the_whole_suite_is_small_and_has_every_check_in_a_narrow_grid(cli):
+    results = {case.id: r_values(case) for case in CASES}
+    html = report(cli, "html", results=results)
+    assert len(html.encode()) < 2_000_000
+    grids = re.findall(r"<table class=grid>.*?</table>", html)
+    assert max(grid.count("scope=col") for grid in grids) <= 42
+    assert sum(grid.count(" title=") for grid in grids) == sum(map(len, results.values()))

@@ -1,13 +1,17 @@
-"""Everything that needs a package index, Node.js or Chromium: `tox -e system`."""
+"""Everything that needs a package index, a compiler, Java, Node.js or Chromium: `tox -e system`."""
 
+import csv
+import io
 import os
+import re
+import runpy
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import CASES, ROOT, r_values
+from support import CASES, ROOT, checks, r_values
 
 pytestmark = pytest.mark.system
 
@@ -29,16 +33,56 @@ def test_an_installed_copy_finds_its_files(cli, route):
     assert "PASSED: 65 match" in call("env/bin/regcheck", "compare", "results.json", "--report", "page.html")
     assert "PASSED" in call("env/bin/regcheck", "run", "--tag", "basic")
     [installed] = Path("env").glob("lib/*/site-packages/regcheck")
-    assert all((installed / name).exists() for name in ("py.typed", "recorder/record.R", "adapters/with_r.R"))
+    assert all(
+        (installed / name).exists()
+        for name in ("py.typed", "reports/page/style.css", "capture/record.R", "adapters/with_r.R")
+    )
 
 
-def test_the_javascript_example(cli):
-    shutil.copytree(ROOT / "examples" / "javascript", "js", ignore=shutil.ignore_patterns("node_modules"))
-    call("npm", "ci", "--no-audit", "--no-fund", cwd="js")
-    record = cli("run", "--json", "--", "node", "js/adapter.js").record
+@pytest.fixture(scope="module")
+def commands(tmp_path_factory):
+    """Builds the examples as the scoreboard does."""
+    return runpy.run_path(str(ROOT / "docs" / "libraries.py"))["build"](tmp_path_factory.mktemp("built"))
+
+
+@pytest.mark.parametrize(
+    ("library", "matches", "differs", "skips"),
+    [
+        ("GSL", "uneven-weights/coefficients", "uneven-weights/vcov", "missing-values"),
+        ("Commons Math", "interaction/std_errors", "interaction/vcov", "zero-weight"),
+        ("Commons Math SimpleRegression", "ad-spend/std_errors", "heights/f_p_value", "interaction"),
+        ("ml.js", "interaction/std_errors", "nist-filip/coefficients", "zero-weight"),
+        ("jStat", "interaction/conf_lower", "ad-spend-no-intercept/r_squared", "zero-weight"),
+        ("pingouin", "uneven-weights/std_errors", "uneven-weights/fitted", "missing-values"),
+        ("pyfixest", "missing-values/hc3_std_errors", "heights/p_values", "zero-weight"),
+        ("linearmodels", "missing-values/hc0_vcov", "ad-spend/std_errors", "zero-weight"),
+        ("polars-ds", "interaction/hc2_std_errors", "ad-spend/r_squared", "missing-values"),
+    ],
+)
+def test_an_example_adapter(cli, commands, library, matches, differs, skips):
+    matches, differs = tuple(matches.split("/")), tuple(differs.split("/"))
+    selected = [word for id in (matches[0], differs[0], skips) for word in ("--case", id)]
+    record = cli("run", "--json", *selected, *commands[library]).record
     statuses = {case["case"]: case["status"] for case in record["cases"]}
-    assert [statuses[id] for id in ("ad-spend", "nist-filip", "zero-weight")] == ["passed", "failed", "skipped"]
+    assert [checks(record)[key]["verdict"] for key in (matches, differs)] == ["match", "mismatch"]
+    assert statuses[skips] == "skipped"
     assert "error" not in statuses.values()
+
+
+def test_the_native_test_agrees_with_compare(cli):
+    call("cc", "-Wall", "-Wextra", "-Werror", ROOT / "examples" / "c" / "test_vectors.c", "-o", "test_vectors", "-lm")
+    cli("export", "all", "--expected")
+    ran = subprocess.run(["./test_vectors", "all"], stdout=subprocess.PIPE, text=True)
+    failures = re.findall(r"FAIL (.+?)/(\w+)\[(.*)\]: (.+)", ran.stdout)
+    assert ran.returncode == 1
+    # Its solver is sound, but drops no column.
+    assert {id for id, *_ in failures} == {case.id for case in CASES if len(case.kept.columns) < len(case.columns)}
+    sheet = io.StringIO()
+    csv.writer(sheet).writerows([("case", "quantity", "label", "value"), *failures])
+    judged = cli("compare", sheet.getvalue().encode(), "--json").record["checks"]
+    assert sum(check["differing"] for check in judged) == len(failures)
+    cli("export", "basic", "--expected", "--tag", "basic")
+    assert call("./test_vectors", "basic") == "19 checked, 0 failed\n"
 
 
 @pytest.mark.parametrize("width", [1300, 375])
@@ -63,6 +107,8 @@ def test_the_page_in_a_browser(cli, width):
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.locator(".grid td.mismatch").all_inner_texts() == ["\u00d71"]
         page.get_by_role("link", name="amazon").click()
-        assert page.get_by_alt_text("Plots of amazon").is_visible()
-        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
-        assert [url for url in requests if not url.startswith(("file:", "data:"))] == []
+        plot = page.locator("details:has(b:text-is('amazon')) .plots svg").last
+        assert plot.is_visible()
+        assert 280 < plot.bounding_box()["width"] < width
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert [url for url in requests if not url.startswith("file:")] == []

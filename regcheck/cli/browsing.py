@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from regcheck.cli import console
-from regcheck.cli.settings import load_settings
+from regcheck.cli.settings import Settings, load_settings
 from regcheck.errors import counted, printable
 from regcheck.files import write_whole
 from regcheck.model.case import Case
@@ -16,7 +16,8 @@ from regcheck.store.suite import Suite
 
 def list_command(arguments: Namespace) -> int:
     if arguments.what == "cases":
-        headings, *rows = listing.case_rows(_selected(arguments))
+        settings = load_settings(arguments)
+        headings, *rows = listing.case_rows(_selected(Suite(settings.fixtures), settings))
     else:
         headings, *rows = listing.quantity_rows() if arguments.what == "quantities" else listing.cause_rows()
     as_objects = [dict(zip(headings, row, strict=True)) for row in rows]
@@ -37,16 +38,25 @@ def show_command(arguments: Namespace) -> int:
 
 
 def export_command(arguments: Namespace) -> int:
-    from regcheck.reports.export import export
+    from regcheck.reports import export
+    from regcheck.verdict.rules import Rules
 
-    cases, folder = _selected(arguments), Path(arguments.folder)
-    export(cases, folder, arguments.force)
-    console.say(printable(f"Wrote {counted(len(cases), 'case')} to {folder}: cases.jsonl, data/ and results.csv."))
-    console.say(printable(f"Fill in any of the values, then run: regcheck compare {folder / 'results.csv'}"))
+    settings, folder = load_settings(arguments), Path(arguments.folder)
+    suite = Suite(settings.fixtures)
+    cases = _selected(suite, settings)
+    contents = export.data_files(cases)
+    lines = [
+        f"Wrote {counted(len(cases), 'case')} to {folder}: cases.jsonl, data/ and results.csv.",
+        f"Fill in any of the values, then run: regcheck compare {folder / 'results.csv'}",
+    ]
+    if arguments.expected:
+        rtol = Rules(suite, (), {}, settings.rtol).rtol
+        contents |= export.vector_files(cases, rtol)
+        lines.append(f"For a native test, design/ has the models, and expected.csv the ranges at rtol {rtol:g}.")
+    export.write_files(contents, folder, arguments.force)
+    console.say("\n".join(map(printable, lines)))
     return 0
 
 
-def _selected(arguments: Namespace) -> list[Case]:
-    settings = load_settings(arguments)
-    suite = Suite(settings.fixtures)
+def _selected(suite: Suite, settings: Settings) -> list[Case]:
     return [suite[id] for id in suite.select(settings.case, settings.tag)]
