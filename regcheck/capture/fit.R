@@ -77,8 +77,9 @@ all_rows <- function(fit, data, complete) {
 capture <- function(folder) {
   job <- jsonlite::fromJSON(file.path(folder, "job.json"), simplifyDataFrame = FALSE, simplifyMatrix = FALSE)
   set.seed(1)
-  data <- as_frame(job$data)
-  new <- as_frame(job$new_data)
+  data <- with_factors(as_frame(job$data))
+  of_columns <- lapply(Filter(is.factor, data), levels)
+  new <- with_factors(as_frame(job$new_data), of_columns)
   fit <- fit_model(job, data)
   x <- model.matrix(fit)
   saveRDS(list(fit = fit, data = data, new = new), file.path(folder, "fit.rds"), compress = FALSE)
@@ -97,7 +98,7 @@ capture <- function(folder) {
   jsonlite::write_json(list(
     lengths = as.list(lengths(numbers)), tol = format(fit$qr$tol),
     columns = I(colnames(x)), terms = I(term_labels), assign = I(attr(x, "assign")),
-    factors = I(as.character(names(fit$contrasts))), levels = lapply(fit$xlevels, I)
+    factors = I(as.character(names(fit$contrasts))), levels = lapply(modifyList(of_columns[setdiff(names(of_columns), job$cluster)], as.list(fit$xlevels)), I)
   ), file.path(folder, "model.json"), auto_unbox = TRUE)
 }
 
