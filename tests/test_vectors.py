@@ -87,7 +87,7 @@ def test_the_tolerance_in_the_settings_is_used(cli, probe):
         ("f_p_value", Reference([3e-84], [1e-97]), [["3e-84"]]),
         ("f_p_value", Reference([0.04], [1e-17], exact=[0.19]), [["0.04"], ["0.19"]]),
         ("sigma", Reference([math.nan], [0], exact=[2.0]), [["NA"], ["2"]]),
-        ("sigma", Reference([2.0], [0], exact=[2.00000004]), [["2", "1.99999997"]]),
+        ("sigma", Reference([2.0], [0], exact=[2.00000004]), [["2"]]),
     ],
 )
 def test_elements_of_every_kind(name, reference, cells):

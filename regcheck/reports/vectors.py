@@ -30,6 +30,10 @@ def design_text(case: Case) -> str:
 
 
 def _lines(case: Case, rtol: float) -> Iterator[str]:
+    if not case.answers.has_exact:  # `compare` would work it out too, once a value differed from R's
+        from regcheck.references.exact_case import with_exact_answer
+
+        case = with_exact_answer(case)
     for name, quantity in QUANTITIES.items():
         if reference := case.references.get(name):
             for position in range(len(reference.values)):
