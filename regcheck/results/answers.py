@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from regcheck.errors import RegcheckError
+from regcheck.errors import RegcheckError, counted, listed
 from regcheck.model.case import Case
 from regcheck.model.quantities import QUANTITIES, find_quantity, fold, is_quantity
+from regcheck.results.bundles import unbundled
+from regcheck.results.elements import LengthError, unboxed
 from regcheck.results.entry import Entry
 from regcheck.results.sources import Source
 from regcheck.results.vectors import Supplied, line_up
 from regcheck.store.suite import Suite
-
-_TRIPLE = {"value": "f_statistic", "numdf": "df_model", "dendf": "df_residual"}
+from regcheck.text.cells import number_in
 
 
 class Answer:
@@ -20,12 +21,16 @@ class Answer:
 
     def __init__(self) -> None:
         self.values: dict[str, Supplied] = {}
-        self.unreferenced: list[str] = []
-        """Quantities supplied for which the case has no value from R."""
+        self.unreferenced: dict[str, object] = {}
+        """The values, as they were supplied, of quantities for which the case has no right answer."""
         self.excuses: dict[str, str] = {}
         """The text under `skip` or `error`."""
         self._places: dict[str, str] = {}
-        self._from_triple: set[str] = set()
+        self._bundled: set[str] = set()
+        self._line: dict[str, object] = {}
+        self._entries: dict[str, Entry] = {}
+        self._own_columns: Sequence[int] = ()
+        self._misfits: dict[str, RegcheckError] = {}
 
     @property
     def size(self) -> int:
@@ -38,35 +43,76 @@ class Answer:
                 text = value[0] if isinstance(value, list) and len(value) == 1 else value
                 self._claim(name, entry)
                 self.excuses[name] = "" if text is True else str(text)
-        elif name == "fstatistic" and isinstance(value, list | dict) and len(value) == 3:
-            self._add_triple(entry, case)
+        elif name in ("slope", "intercept"):
+            self._add_to_line(name, entry, case)
+        elif (parts := unbundled(name, value)) is not None:
+            for quantity, part in parts.items():
+                self._add_value(quantity, entry._replace(value=part), case, is_bundled=True)
         else:
             self._add_value(find_quantity(entry.name).name, entry, case)
-        if "skip" in self.excuses and (self.values or "error" in self.excuses):
+        if "skip" in self.excuses and (self._entries or "error" in self.excuses):
             raise RegcheckError("the case is both skipped and answered", "Keep the skip or the answer.")
 
-    def _add_triple(self, entry: Entry, case: Case) -> None:
-        parts = entry.value if isinstance(entry.value, dict) else dict(zip(_TRIPLE, entry.value, strict=True))
-        if set(map(fold, parts)) != set(_TRIPLE):
-            raise RegcheckError("these are not the labels of R's triple", f"They are {', '.join(_TRIPLE)}.")
-        for label, value in parts.items():
-            self._add_value(_TRIPLE[fold(label)], entry._replace(value=value), case, is_triple=True)
+    def finish(self) -> None:
+        """Raises on a list of the wrong length. Until the last entry, missing coefficients may yet account for one."""
+        for error in self._misfits.values():
+            raise error
 
-    def _add_value(self, name: str, entry: Entry, case: Case, is_triple: bool = False) -> None:
+    def _add_to_line(self, name: str, entry: Entry, case: Case) -> None:
+        if name == "slope" and (predictors := len(case.columns) - case.intercept) != 1:
+            problem = f"this model has {counted(predictors, 'predictor')}, and a slope needs one"
+            raise RegcheckError(problem, f"Give coefficients, for {listed(case.columns, 12)}.")
+        value = entry.value
+        value = unboxed(next(iter(value.values())) if isinstance(value, dict) and len(value) == 1 else value)
+        if name == "intercept" and not case.intercept:
+            if abs(number_in(value, False)) > 0:  # libraries give 0, or nothing, for a line through the origin
+                raise RegcheckError("this model has no intercept", "Fit it through the origin.")
+            return
+        self._claim(name, entry)
+        if not self._line:
+            self._claim("coefficients", entry)
+        self._line[case.columns[0 if name == "intercept" else -1]] = value
+        in_order = {column: self._line[column] for column in case.columns if column in self._line}
+        self._place("coefficients", entry._replace(value=in_order), case)
+
+    def _add_value(self, name: str, entry: Entry, case: Case, is_bundled: bool = False) -> None:
         if isinstance(entry.value, dict) and not entry.value:  # jsonlite's NULL
             return
-        if name not in case.references:
+        if not self._is_echo(name, entry, case, is_bundled):
             self._claim(name, entry)
-            self.unreferenced.append(name)
+        if is_bundled:
+            self._bundled.add(name)
+        if name in case.references:
+            self._place(name, entry, case)
+        else:
+            self.unreferenced[name] = entry.value
+
+    def _is_echo(self, name: str, entry: Entry, case: Case, is_bundled: bool) -> bool:
+        """A bundle repeats degrees of freedom that are also given elsewhere, which is harmless while they agree."""
+        if not (name in self.values and QUANTITIES[name].kind == "count" and (is_bundled or name in self._bundled)):
+            return False
+        both = self.values[name], line_up(entry.value, QUANTITIES[name], case, self._own_columns)
+        first, second = (dict(zip(each.positions, each.values, strict=True)) for each in both)
+        return first == second
+
+    def _place(self, name: str, entry: Entry, case: Case) -> None:
+        self._entries[name] = entry
+        self._misfits.pop(name, None)
+        if name != "coefficients":
+            try:
+                self.values[name] = line_up(entry.value, QUANTITIES[name], case, self._own_columns)
+            except LengthError as error:
+                self.values.pop(name, None)
+                self._misfits[name] = error.at(_place_of(entry, case))
             return
-        supplied = line_up(entry.value, QUANTITIES[name], case)
-        # R users export both fstatistic and df.residual, which is harmless while the two agree.
-        is_echo = name.startswith("df") and name in self.values and is_triple != (name in self._from_triple)
-        if not (is_echo and self.values[name].values == supplied.values):
-            self._claim(name, entry)
-        self.values[name] = supplied
-        if is_triple:
-            self._from_triple.add(name)
+        values, positions, _ = self.values[name] = line_up(entry.value, QUANTITIES[name], case)
+        estimated = sorted(position for position, value in zip(positions, values, strict=True) if value == value)
+        own_columns = estimated if len(estimated) < len(case.columns) else ()
+        if own_columns != self._own_columns:
+            self._own_columns = own_columns
+            for other, earlier in self._entries.items():
+                if other != name:
+                    self._place(other, earlier, case)
 
     def _claim(self, name: str, entry: Entry) -> None:
         if name in self._places:
@@ -86,6 +132,8 @@ class Results:
     ) -> None:
         self.sources, self._suite, self._selected, self._may_be_record = sources, suite, selected, may_be_record
         self.meta: dict[str, Any] = {}
+        self.runs: list[Any] = []
+        """What each file that `run` saved says of that run."""
         self.answers: dict[str, Answer] = {}
         only_case = selected[0] if len(selected) == 1 else None
         wanted = set(selected)
@@ -94,8 +142,12 @@ class Results:
                 if entry.case.casefold() == "meta":
                     if entry.value is not None:
                         self.meta[entry.name] = entry.value
+                    if entry.name == "regcheck_run":
+                        self.runs.append(entry.value)
                 elif (id := case_named(entry, suite)) in wanted:
                     add_entry(self.answers.setdefault(id, Answer()), entry, suite[id])
+        for answer in self.answers.values():
+            answer.finish()
 
     @cached_property
     def as_written(self) -> "Results":
@@ -115,4 +167,8 @@ def add_entry(answer: Answer, entry: Entry, case: Case) -> None:
     try:
         answer.add(entry, case)
     except RegcheckError as error:
-        raise error.at(f"{entry.place}: {case.id}/{entry.name[:60]}") from None
+        raise error.at(_place_of(entry, case)) from None
+
+
+def _place_of(entry: Entry, case: Case) -> str:
+    return f"{entry.place}: {case.id}/{entry.name[:60]}"

@@ -5,6 +5,7 @@ from numbers import Integral
 from typing import Any
 
 from regcheck.errors import RegcheckError, quoted
+from regcheck.results.entry import FromPandas
 
 
 def plain(value: Any) -> Any:
@@ -13,7 +14,8 @@ def plain(value: Any) -> Any:
     if hasattr(value, "iloc"):
         return _from_frame(value) if value.ndim == 2 else _from_series(value)
     if isinstance(value, Mapping):
-        return _keyed(value, map(plain, value.values()))
+        keyed = _keyed(value, map(plain, value.values()))
+        return FromPandas(keyed) if isinstance(value, FromPandas) else keyed
     if hasattr(value, "tolist") and getattr(value, "dtype", None) != "O":
         return value.tolist()
     if isinstance(value, Iterable) and not isinstance(value, bytes | set | frozenset):
@@ -22,22 +24,26 @@ def plain(value: Any) -> Any:
 
 
 def _from_frame(frame: Any) -> Any:
+    """By rows, as a matrix is written."""
     if frame.shape[1] == 1:
         return _from_series(frame.iloc[:, 0])
-    return _labelled(frame.index, [_from_series(row) for _, row in frame.iterrows()])
+    rows = plain(frame.to_numpy(None if set(map(str, frame.dtypes)) == {"float64"} else object))
+    headings = _labelled(frame.columns, list(frame.columns))
+    if isinstance(headings, dict):
+        rows = [dict(zip(headings, row, strict=True)) for row in rows]
+    return _labelled(frame.index, rows)
 
 
 def _from_series(series: Any) -> Any:
-    return _labelled(series.index, plain(series.tolist()))
+    return _labelled(series.index, series.tolist() if series.dtype == "float64" else plain(series.tolist()))
 
 
 def _labelled(index: Any, values: list[Any]) -> Any:
     labels = index.tolist()
     if labels == list(range(len(labels))):
         return values
-    if all(isinstance(label, Integral) for label in labels) and sorted(labels) != list(range(1, len(labels) + 1)):
-        labels = [label + 1 for label in labels]  # pandas counts from 0, even where row 0 was dropped
-    return _keyed(labels, values)
+    keyed = _keyed(labels, values)
+    return FromPandas(keyed) if all(isinstance(label, Integral) for label in labels) else keyed
 
 
 def _keyed(labels: Iterable[Any], values: Iterable[Any]) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 """Results as CSV: the sheet of case, quantity, label and value, or a plain coefficient table."""
 
-import re
 from collections.abc import Iterator
 
 from regcheck.errors import RegcheckError, listed, quoted
 from regcheck.model import axes
 from regcheck.model.quantities import QUANTITIES, find_quantity, fold, is_quantity
+from regcheck.results.bundles import limit_named
 from regcheck.results.entry import Entry
 from regcheck.store.suite import Suite
 from regcheck.text.table import Table, read_table
@@ -80,11 +80,9 @@ def _one_or_all(cells: list[str]) -> str | list[str]:
 
 
 def _table_quantity(heading: str) -> str | None:
-    if limit := re.fullmatch(r"\[?([0-9]{0,2}[.,]?[0-9]{1,20}) ?(%?)\]?", heading):  # "[0.025" or "97.5 %"
-        return "conf_lower" if float(limit[1].replace(",", ".")) < (50 if limit[2] else 0.5) else "conf_upper"
     if is_quantity(heading) and find_quantity(heading).axis is axes.COEFFICIENT:
         return find_quantity(heading).name
-    return _TABLE_COLUMNS.get(fold(heading))
+    return _TABLE_COLUMNS.get(fold(heading)) or limit_named(heading)
 
 
 def _is_decoration(cells: list[str]) -> bool:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from regcheck.errors import RegcheckError, counted, listed
+from regcheck.errors import RegcheckError, counted
 from regcheck.model import axes
 from regcheck.model.case import Case
 from regcheck.model.quantities import Quantity
-from regcheck.results.labels import positions_of
-from regcheck.text.cells import NUMBER, number_in
+from regcheck.results.elements import Finder, unboxed
+from regcheck.results.matrices import place_matrix
+from regcheck.text.cells import number_in, plain_numbers
 
 
 class Supplied(NamedTuple):
@@ -18,25 +19,23 @@ class Supplied(NamedTuple):
     """The same values as they were written."""
 
 
-def line_up(value: object, quantity: Quantity, case: Case) -> Supplied:
-    if quantity.axis is axes.SCALAR and isinstance(value, dict) and len(value) == 1:
+def line_up(value: object, quantity: Quantity, case: Case, own_columns: Sequence[int] = ()) -> Supplied:
+    """A short list leaves out what R leaves out, or the columns that are not among `own_columns`."""
+    if quantity.axis is axes.SCALAR and isinstance(value, dict):
+        if len(value) != 1:
+            raise RegcheckError(f"it has {counted(len(value), 'label')}, but is a single number")
         value = list(value.values())  # R names many scalars, as in {"W": 0.92}
-    positions: Sequence[int]
-    if not isinstance(value, dict):
-        cells = _flatten(value, quantity)
-        positions = _positions_by_length(len(cells), quantity, case)
-    elif quantity.axis is axes.SCALAR:
-        raise RegcheckError(f"it has {counted(len(value), 'label')}, but is a single number")
-    elif quantity.axis is axes.MATRIX and _is_by_rows(value, case):
-        cells, positions = _matrix_by_rows(value, quantity, case)
+    finder = Finder(case, own_columns)
+    if isinstance(quantity.axis, axes.Grid):
+        cells, positions = place_matrix(value, quantity.axis, finder)
     else:
-        cells, positions = list(value.values()), positions_of(list(value), case, quantity.axis)
+        cells, positions = finder.vector(value, quantity.axis)
     kinds = set(map(type, cells))
     if kinds == {float}:
         return Supplied(cells, positions, cells)
-    if kinds == {str} and all(map(NUMBER.fullmatch, cells)):
-        return Supplied(list(map(float, cells)), positions, cells)
-    cells = [_unboxed(cell) for cell in cells] if list in kinds else cells
+    if kinds == {str} and (numbers := plain_numbers(cells)):
+        return Supplied(numbers, positions, cells)
+    cells = [unboxed(cell) for cell in cells] if list in kinds else cells
     values: list[float] = []
     try:
         values.extend(number_in(cell, quantity.kind == "p-value") for cell in cells)
@@ -44,60 +43,3 @@ def line_up(value: object, quantity: Quantity, case: Case) -> Supplied:
         label = case.label(quantity.axis, positions[len(values)])
         raise (error.at(f"at {label}") if label else error) from None
     return Supplied(values, positions, cells)
-
-
-def _unboxed(cell: object) -> object:
-    while isinstance(cell, list) and len(cell) == 1:
-        cell = cell[0]
-    return cell
-
-
-def _is_by_rows(matrix: dict[str, Any], case: Case) -> bool:
-    """As against one key for each element. The one row of a 1 by 1 matrix may be a bare number."""
-    if len(case.columns) == 1:
-        return all(label.count(",") <= case.columns[0].count(",") for label in matrix)
-    return all(isinstance(row, list | dict) for row in map(_unboxed, matrix.values()))
-
-
-def _flatten(value: object, quantity: Quantity) -> list[Any]:
-    value = _unboxed(value)
-    if not isinstance(value, list):
-        return [value]
-    if quantity.axis is axes.MATRIX and all(isinstance(row, list) and len(row) == len(value) for row in value):
-        return [cell for row in value for cell in row]
-    return value
-
-
-def _matrix_by_rows(rows: dict[str, Any], quantity: Quantity, case: Case) -> tuple[list[Any], list[int]]:
-    cells, positions = [], []
-    for index, row in zip(positions_of(list(rows), case, axes.COEFFICIENT), rows.values(), strict=True):
-        supplied = line_up(row, quantity._replace(axis=axes.COEFFICIENT), case) if row != {} else Supplied([], [], [])
-        cells += supplied.cells
-        positions += [index * len(case.columns) + position for position in supplied.positions]
-    if not cells:
-        raise RegcheckError("its rows are empty")
-    return cells, positions
-
-
-def _positions_by_length(length: int, quantity: Quantity, case: Case) -> Sequence[int]:
-    """A list covers the whole axis, or only the rows, columns or terms that R keeps."""
-    if (positions := quantity.axis.positions(length, case.model, case.kept)) is not None:
-        return positions
-    sizes = dict.fromkeys(map(len, quantity.axis.layouts(case.model, case.kept)))
-    lengths = " or ".join(f"{each:,}" for each in sizes)
-    raise RegcheckError(
-        f"it has {counted(length, 'value')} where R has {lengths}", _length_hint(length, quantity, case)
-    )
-
-
-def _length_hint(length: int, quantity: Quantity, case: Case) -> str:
-    if quantity.axis is axes.SCALAR:
-        return "It is a single number."
-    if not quantity.axis.names:
-        return "Give them all, or key some by label."
-    size = case.size(quantity.axis)
-    order = listed((case.label(quantity.axis, position) for position in range(size)), 12)
-    guess = ""
-    if quantity.axis is axes.COEFFICIENT and length == size + (-1 if case.intercept else 1):
-        guess = "Is the intercept left out? " if case.intercept else "This model has no intercept. "
-    return f"{guess}Give them all in R's order ({order}), or key some by label."

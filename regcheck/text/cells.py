@@ -10,6 +10,7 @@ NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,4
 NO_NUMBER = ("na", "nan", "-nan", "n/a", "#n/a", "null")
 _WORDS = dict.fromkeys(NO_NUMBER, math.nan)
 _WORDS |= {sign + word: float(sign + "inf") for sign in ("", "+", "-") for word in ("inf", "infinity")}
+_DIGITS_ALIKE = bytes.maketrans(b"123456789E", b"000000000e")
 
 
 class Bound(float):
@@ -48,6 +49,26 @@ def number_in(cell: object, is_p_value: bool) -> float:
     if isinstance(cell, list | dict):
         hint = "A vector is a flat list, or an object keyed by label."
     raise RegcheckError(f"{quoted(cell)} is not a number", hint)
+
+
+def plain_numbers(cells: list[str]) -> list[float] | None:
+    """What `number_in` gives for each cell, but at once. None where some cell needs a closer look."""
+    marks = ",".join(cells).encode().translate(_DIGITS_ALIKE, b"+-")
+    if marks.translate(None, b"0.e,NA") or b"e00000" in marks:
+        return None
+    try:
+        return list(map(float, map({"NA": "nan"}.get, cells, cells) if b"N" in marks else cells))
+    except ValueError:
+        return None
+
+
+def holds_number(value: object) -> bool:
+    """Of a cell, or of any cell in a row of them."""
+    if isinstance(value, list | dict):
+        return any(map(holds_number, value.values() if isinstance(value, dict) else value))
+    if isinstance(value, str):
+        return value.strip().casefold() not in NO_NUMBER
+    return value is not None and value == value
 
 
 def as_json(value: float) -> float | str | None:

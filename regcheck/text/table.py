@@ -97,7 +97,8 @@ def read_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | Non
             numbers, rows = _whole_rows(batch, line, width, separator)
         lines.extend(numbers)
         for column, part in zip(columns, zip(*rows, strict=False), strict=False):
-            column += map({}.setdefault, part, map(str.strip, part))  # repeated names share one string
+            seen: dict[str, str] = {}
+            column += map(seen.setdefault, part, map(str.strip, part))  # repeated names share one string
     if all("" in column for column in columns):
         filled = list(map(any, zip(*columns, strict=True)))
         lines, columns = array("l", compress(lines, filled)), [list(compress(column, filled)) for column in columns]
