@@ -94,7 +94,7 @@ class Diagnostics(Estimate):
     def centred_squares(self) -> Array:
         if not self.problem.intercept or self.x.shape[1] < 2:
             raise NotApplicableError("the Breusch-Pagan test needs an intercept and a predictor")
-        squares = self.unweighted_residuals**2
+        squares = self.unweighted_residuals**2 / (self.ss_residual / self.n_obs)  # or their squares could overflow
         return np.asarray(squares - squares.mean())
 
     @step

@@ -15,7 +15,7 @@ def smooth(x: Array, y: Array) -> Array:
     from scipy.interpolate import CubicHermiteSpline
 
     order = np.argsort(x, kind="stable")
-    x, y = x[order], y[order]
+    x, y = np.ldexp(x[order], -np.frexp(np.abs(x).max())[1]), y[order]  # exactly, so that no cube overflows
     if not x[0] < x[-1]:
         return np.full(POINTS, np.nan)
     margin = 0.005 * (x[-1] - x[0])

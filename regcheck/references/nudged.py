@@ -15,16 +15,18 @@ from regcheck.references.solution import Moments, Solution, lengths
 
 # The nudges are of the full size that the tolerance allows, so that it also holds for squares of values near 0.
 OF_AN_ENTRY = NOISE_FACTOR * EPSILON / 2
-OF_A_COLUMN = 6 * EPSILON
-TIES_TO_DOUBLE = 250
-"""In a sum of equal numbers every rounding goes the same way, so the error grows with their count."""
+OF_A_COLUMN = 8 * EPSILON
+# The error of a long sum grows with the root of its length. Where its terms are equal, or one dwarfs the rest,
+# every rounding may go the same way, and the error grows with their count.
+ROWS_TO_DOUBLE = 250
+TIES_TO_DOUBLE = 200
 
 
 class NudgedSolution(Solution):
     def __init__(self, exact: Solution, seed: int) -> None:
         rows, self.kept, self._exact = exact.rows, exact.kept, exact
         self.rows, self._random, self._sign = rows, np.random.default_rng(seed), (-1) ** seed
-        self._of_a_column = OF_A_COLUMN * (1 + rows.ties / TIES_TO_DOUBLE)
+        self._of_a_column = OF_A_COLUMN * (1 + np.sqrt(len(rows.y) / ROWS_TO_DOUBLE) + rows.ties / TIES_TO_DOUBLE)
         x = rows.x[:, self.kept]
         self._sizes = np.abs(rows.y) + np.abs(rows.offset) + np.abs(x) @ np.abs(exact.coefficients)
         scaled, y = x[rows.is_used] * rows.roots[:, None], (rows.y - rows.offset)[rows.is_used] * rows.roots
@@ -37,11 +39,15 @@ class NudgedSolution(Solution):
         self.effects = self._y @ self._basis
         self.coefficients = self.inverse @ self.effects
 
-    def _normal(self, sizes: Array) -> Array:
-        return sizes * self._random.standard_normal(sizes.shape)
+    def _sizes_for(self, columns: Array) -> Array:
+        return np.asarray(OF_AN_ENTRY * np.abs(columns) + self._of_a_column * lengths(columns))
 
     def _nudges(self, columns: Array) -> Array:
-        return self._normal(OF_AN_ENTRY * np.abs(columns) + self._of_a_column * lengths(columns))
+        return self._sizes_for(columns) * self._random.standard_normal(columns.shape)
+
+    def _up_or_down(self, sizes: Array) -> Array:
+        """By the full size, so that none among thousands of elements is left with little noise by chance."""
+        return np.copysign(2 * sizes, self._random.random(sizes.shape) - 0.5)
 
     def blur(self, size: float | Array) -> float | Array:
         return self._sign * NOISE_FACTOR * EPSILON * size
@@ -50,9 +56,9 @@ class NudgedSolution(Solution):
     def _outputs(self) -> tuple[Array, Array]:
         """The basis and the residuals, with rounding of their own: a fit would follow a row of leverage near 1."""
         rows = self.rows
-        basis = self._basis + self._normal(np.full(self._basis.shape, OF_AN_ENTRY + self._of_a_column))
+        basis = self._basis + self._up_or_down(np.full(self._basis.shape, OF_AN_ENTRY + self._of_a_column))
         residuals = rows.y - rows.offset - rows.x[:, self.kept] @ self.coefficients + self.blur(self._sizes)
-        own = self._nudges(self._sizes[rows.is_used] * rows.roots)
+        own = self._up_or_down(self._sizes_for(self._sizes[rows.is_used] * rows.roots))
         residuals[rows.is_used] = (self._y - self._basis @ self.effects + own) / rows.roots
         return basis, residuals
 

@@ -23,9 +23,9 @@ class Rows:
         self.roots = np.sqrt(self.weights[self.is_used])
 
     @cached_property
-    def ties(self) -> int:
-        """How many responses repeat an earlier one."""
-        return len(self.y) - len(np.unique(self.y))
+    def ties(self) -> float:
+        """How many responses repeat an earlier one, or are dwarfed by the heaviest row."""
+        return max(len(self.y) - len(np.unique(self.y)), 3 * float(self.weights.max() / self.weights.mean()))
 
 
 class Moments(NamedTuple):

@@ -64,7 +64,9 @@ class Statistics:
     @property
     def r_squared(self) -> float:
         explained = lengths(self.solution.effects[self.assign > 0]) / self.total_length if self.df_model else 0.0
-        return float(explained**2 + self.solution.blur(1.0))
+        # A library may take it from rounded fitted values or residuals, whose errors go by the size of the response.
+        rounding = abs(self.solution.effects[0]) / self.total_length / 2 if self.total_length else 0.0
+        return float(explained**2 + self.solution.blur(1 + rounding))
 
     @property
     def ss_regression(self) -> float:
@@ -136,9 +138,9 @@ class Statistics:
         return self.covariance(self.sigma * self.solution.inverse.T)
 
     def covariance(self, parts: Array) -> Array:
-        """Of sums of these independent rows."""
+        """Of sums of these independent rows. A library's small entries are differences of its large ones."""
         products = parts.T @ parts
-        scales = np.sqrt(products.diagonal())
+        scales = self.spreads * max(self.sigma, np.max(np.sqrt(products.diagonal()) / self.spreads))
         return products + self.solution.blur(np.outer(scales, scales))
 
     @property
