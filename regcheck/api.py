@@ -8,6 +8,7 @@ from typing import Any
 from regcheck.errors import RegcheckError
 from regcheck.model.case import Case
 from regcheck.reports.terminal import terminal_report
+from regcheck.results.objects import library_of, quantities_in_frame
 from regcheck.results.sources import Source
 from regcheck.store.suite import Suite
 from regcheck.verdict.assemble import reach_verdict
@@ -41,28 +42,35 @@ def compare(
     baseline: ResultsLike | None = None,
     fixtures: FilePath | None = None,
 ) -> Record:
-    """Judges a results file, or the same as a mapping. Raises RegcheckError where the command would exit 2."""
+    """Judges a results file, or the same as a mapping, in which a fitted model may stand for a case's values.
+
+    Raises RegcheckError where the command would exit 2.
+    """
     suite = _suite(fixtures)
     rules = Rules(suite, _names(require), _reasons(accept), rtol)
-    old = None if baseline is None else _source(baseline, "baseline")
-    return reach_verdict([_source(results, "results")], suite, suite.select(_names(case), _names(tag)), rules, old)
+    selected = suite.select(_names(case), _names(tag))
+    old = None if baseline is None else _source(baseline, "baseline", suite)
+    return reach_verdict([_source(results, "results", suite)], suite, selected, rules, old)
 
 
 def assert_matches(
     case: Case | str,
-    values: Mapping[str, Any],
+    values: object,
     *,
     require: Names = (),
     accept: Names | Mapping[str, str] = (),
     rtol: float | None = None,
 ) -> None:
-    """Raises AssertionError, with the report that the terminal shows, unless these values match R's for the case."""
+    """Raises AssertionError, with the report that the terminal shows, unless the values match R's for the case.
+
+    `values` maps quantities to numbers, or is a fit from statsmodels, scikit-learn or scipy's linregress.
+    """
     __tracebackhide__ = True
     try:
         suite = _suite(None) if isinstance(case, str) else Suite(holding=[case])
         id = suite.find(str(case))
         rules = Rules(suite, _names(require), _reasons(accept), rtol)
-        record = reach_verdict([Source("results", {id: values})], suite, [id], rules)
+        record = reach_verdict([_source({id: values}, "results", suite)], suite, [id], rules)
     except RegcheckError as error:
         raise error.with_traceback(None) from None
     if not record["passed"]:
@@ -78,8 +86,24 @@ def _suite(fixtures: FilePath | None) -> Suite:
     return _bundled() if fixtures is None else Suite(fixtures)
 
 
-def _source(results: ResultsLike, name: str) -> Source:
-    return Source.from_path(results) if isinstance(results, str | os.PathLike) else Source(name, results)
+def _source(results: ResultsLike, name: str, suite: Suite) -> Source:
+    if isinstance(results, str | os.PathLike):
+        return Source.from_path(results)
+    if not isinstance(results, Mapping):
+        return Source(name, results)
+    return Source(name, {key: _values(answer, str(key), suite) for key, answer in results.items()})
+
+
+def _values(answer: Any, id: str, suite: Suite) -> Any:
+    if library := library_of(answer):
+        from regcheck.adapters.fitted import values_of_fit
+
+        case = suite[suite.find(id)]
+        try:
+            return values_of_fit(library, answer, case)
+        except RegcheckError as error:
+            raise error.at(case.id) from None
+    return quantities_in_frame(answer) if hasattr(answer, "columns") and hasattr(answer, "iloc") else answer
 
 
 def _names(names: Names) -> list[str]:

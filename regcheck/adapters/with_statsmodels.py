@@ -1,83 +1,49 @@
-"""statsmodels' ols and wls, through formulas."""
+"""statsmodels' ols and wls: through a formula where its users would write one, and otherwise on R's model matrix."""
 
-import keyword
-import re
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import statsmodels
-import statsmodels.formula.api as smf
-from statsmodels.graphics.gofplots import ProbPlot
-from statsmodels.stats.anova import anova_lm
-from statsmodels.stats.diagnostic import het_breuschpagan
-from statsmodels.stats.stattools import durbin_watson
+from statsmodels.regression.linear_model import OLS, WLS
 
-from regcheck.adapters.serve import Request, serve
+from regcheck.adapters.patsy_model import patsy_model
+from regcheck.adapters.serve import Request, Values, complete_rows, gathered, offset, serve
+from regcheck.adapters.statsmodels_fit import matching_columns, recipes
+from regcheck.model import axes
+from regcheck.model.problem import Array
+from regcheck.model.quantities import QUANTITIES
 
-_SAME_NAMES = "params bse tvalues pvalues nobs df_model df_resid rsquared rsquared_adj fvalue f_pvalue llf aic bic"
-_ANOVA = {"df": "df", "sum_sq": "sum_sq", "mean_sq": "mean_sq", "f": "F", "p_value": "PR(>F)"}
-_PREDICTION = ["mean_ci_lower", "mean_ci_upper", "obs_ci_lower", "obs_ci_upper"]
-
-
-def answer(request: Request) -> dict[str, Any]:
-    # Names joined by + * : mean the same to R and to statsmodels. Any other formula goes by R's model matrix.
-    is_plain = re.fullmatch(r"[\w ~+*:]+", request["formula"], re.ASCII) and not any(
-        map(keyword.iskeyword, request["data"])
-    )
-    formula, data, new_data = _as_written(request) if is_plain else _by_model_matrix(request)
-    weights, alpha = request["weights"], 1 - request["level"]
-    fit = (smf.ols(formula, data) if weights is None else smf.wls(formula, data, weights=weights)).fit()
-    values = {name: getattr(fit, name) for name in _SAME_NAMES.split()} | {
-        "sigma": np.sqrt(fit.scale),
-        "ss_total": fit.centered_tss if fit.k_constant else fit.uncentered_tss,
-        "ss_regression": fit.ess,
-        "ss_residual": fit.ssr,
-        "conf_lower": fit.conf_int(alpha)[0],
-        "conf_upper": fit.conf_int(alpha)[1],
-        "vcov": fit.cov_params(),
-        "fitted": fit.fittedvalues.to_numpy(),
-        "residuals": fit.resid.to_numpy(),
-    }
-    table = anova_lm(fit)
-    values |= {f"anova_{name}": table[column] for name, column in _ANOVA.items()}
-    if new_data is not None:
-        prediction = fit.get_prediction(new_data).summary_frame(alpha)
-        values |= {"predicted": prediction["mean"]} | {name: prediction[name] for name in _PREDICTION}
-    if weights is None:
-        values |= _diagnostics(fit)
-    return values if is_plain else {name: np.asarray(value) for name, value in values.items()}
+_BY_COLUMN = (axes.COEFFICIENT, axes.MATRIX, axes.ROW_BY_COEFFICIENT)
 
 
-def _diagnostics(fit: Any) -> dict[str, Any]:
-    influence = fit.get_influence()
-    values = {
-        "leverage": influence.hat_matrix_diag,
-        "rstandard": influence.resid_studentized_internal,
-        "cooks_distance": np.asarray(influence.cooks_distance[0]),
-        "durbin_watson": durbin_watson(fit.resid),
-        "qq_theoretical": ProbPlot(fit.resid).theoretical_quantiles,
-    }
-    if fit.nobs <= 2000:  # it refits once for each row
-        values["rstudent"] = influence.resid_studentized_external
-    if "Intercept" in fit.params and len(fit.params) > 1:
-        values["breusch_pagan"], values["breusch_pagan_p_value"], *_ = het_breuschpagan(fit.resid, fit.model.exog)
-    return {name: np.asarray(value) for name, value in values.items()}
+def answer(request: Request) -> Values:
+    kind, weights = (OLS, {}) if request["weights"] is None else (WLS, {"weights": request["weights"]})
+    if written := patsy_model(request):
+        model = kind.from_formula(written.formula, written.data, **weights)
+        x = request["x"][complete_rows(request)]
+        is_same = model.exog.shape == x.shape and matching_columns(model.exog, x) is not None
+        if is_same or _is_recoding(model.exog, x):
+            found = recipes(model.fit(), request, written.r_term)
+            return gathered({name: found[name] for name in found if is_same or not _depends_on_coding(name)})
+    # A fit with no formula has no terms, and so no ANOVA tables.
+    model = kind(request["y"] - offset(request), request["x"], missing="drop", **weights)
+    return gathered(recipes(model.fit(), request))
 
 
-def _as_written(request: Request) -> tuple[str, Any, Any]:
-    return request["formula"], pd.DataFrame(request["data"]), request["new_data"] and pd.DataFrame(request["new_data"])
+def _is_recoding(theirs: Array, x: Array) -> bool:
+    """For y ~ g:h, R makes a column too many and drops it. patsy makes other columns, and the same fit."""
+    if len(theirs) != len(x) or theirs.shape[1] >= x.shape[1]:
+        return False
+    return len({_rank(theirs), _rank(x), _rank(np.hstack([theirs, x]))}) == 1
 
 
-def _by_model_matrix(request: Request) -> tuple[str, Any, Any]:
-    assign = np.array(request["assign"])
-    terms = {f"term{term}": assign == term for term in range(1, len(request["terms"]) + 1)}
-    data, new_data = (
-        None if x is None else {name: x[:, columns] for name, columns in terms.items()}
-        for x in (request["x"], request["new_x"])
-    )
-    formula = " + ".join([f"y ~ {int(request['intercept'])}", *terms])
-    return formula, {**(data or {}), "y": pd.Series(request["y"])}, new_data
+def _rank(x: Any) -> int:
+    sizes = np.abs(x).max(axis=0)
+    return int(np.linalg.matrix_rank(x / np.where(sizes > 0, sizes, 1)))
+
+
+def _depends_on_coding(name: str) -> bool:
+    return QUANTITIES[name].axis in _BY_COLUMN or name.startswith("type3_")
 
 
 if __name__ == "__main__":

@@ -23,6 +23,26 @@ def plain(value: Any) -> Any:
     return None if type(value).__name__ == "NAType" else value
 
 
+def library_of(value: object) -> str | None:
+    """The library that a fit comes from, if regcheck can read it. Asking imports none of them."""
+    homes = [kind.__module__.partition(".")[0] for kind in type(value).__mro__]
+    return next((home for home in homes if home in ("statsmodels", "sklearn", "scipy")), None)
+
+
+def quantities_in_frame(frame: Any) -> Any:
+    """A DataFrame that stands for a case's values: conf_int()'s, anova_lm()'s, or a table of coefficients."""
+    from regcheck.results.sheets import table_quantity
+
+    headings = list(map(str, frame.columns))
+    if headings == ["0", "1"]:
+        return {"conf_int": frame}
+    if "sum_sq" in headings:  # only type I has mean squares, and only type III a row for the intercept
+        return {"anova" if "mean_sq" in headings else "type3" if "Intercept" in frame.index else "type2": frame}
+    if len(headings) == 1 and not table_quantity(headings[0]):  # a column of scalars
+        return frame
+    return _keyed((table_quantity(name) or name for name in headings), (column for _, column in frame.items()))
+
+
 def _from_frame(frame: Any) -> Any:
     """By rows, as a matrix is written."""
     if frame.shape[1] == 1:

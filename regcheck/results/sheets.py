@@ -20,7 +20,7 @@ _LABEL_COLUMNS = ("term", "label", "name", "variable", "index")
 def entries_in_csv(text: str, source: str, suite: Suite, only_case: str | None) -> list[Entry]:
     if sheet := read_table(text, lambda cells: {"case", "quantity", "value"} <= set(map(fold, cells))):
         return list(_sheet_entries(sheet, source, suite))
-    table = read_table(text, lambda cells: "coefficients" in map(_table_quantity, cells) and len(cells) > 1)
+    table = read_table(text, lambda cells: "coefficients" in map(table_quantity, cells) and len(cells) > 1)
     if table is None:
         raise RegcheckError(
             "this is neither JSON nor a table that regcheck knows",
@@ -79,7 +79,7 @@ def _one_or_all(cells: list[str]) -> str | list[str]:
     return cells[0] if len(cells) == 1 else cells
 
 
-def _table_quantity(heading: str) -> str | None:
+def table_quantity(heading: str) -> str | None:
     if is_quantity(heading) and find_quantity(heading).axis is axes.COEFFICIENT:
         return find_quantity(heading).name
     return _TABLE_COLUMNS.get(fold(heading)) or limit_named(heading)
@@ -92,7 +92,7 @@ def _is_decoration(cells: list[str]) -> bool:
 
 def _table_entries(table: Table, source: str, case: str) -> Iterator[Entry]:
     header = table.header
-    columns = {place: name for place, cell in enumerate(header) if (name := _table_quantity(cell))}
+    columns = {place: name for place, cell in enumerate(header) if (name := table_quantity(cell))}
     named = [place for place, cell in enumerate(header) if fold(cell) in _LABEL_COLUMNS]
     label = next(iter(named), None if header[0] else 0)
     for place, heading in enumerate(header):

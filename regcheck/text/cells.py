@@ -8,8 +8,8 @@ from regcheck.errors import RegcheckError, quoted
 
 NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,4})?")
 NO_NUMBER = ("na", "nan", "-nan", "n/a", "#n/a", "null")
-_WORDS = dict.fromkeys(NO_NUMBER, math.nan)
-_WORDS |= {sign + word: float(sign + "inf") for sign in ("", "+", "-") for word in ("inf", "infinity")}
+WORDS = dict.fromkeys(NO_NUMBER, math.nan)
+WORDS |= {sign + word: float(sign + "inf") for sign in ("", "+", "-") for word in ("inf", "infinity")}
 _DIGITS_ALIKE = bytes.maketrans(b"123456789E", b"000000000e")
 
 
@@ -36,8 +36,8 @@ def number_in(cell: object, is_p_value: bool) -> float:
         text = cell.strip().replace("\u2212", "-")
         if NUMBER.fullmatch(text):
             return float(text)
-        if text.casefold() in _WORDS:
-            return _WORDS[text.casefold()]
+        if text.casefold() in WORDS:
+            return WORDS[text.casefold()]
         if is_p_value and text[:1] == "<" and NUMBER.fullmatch(text[1:].lstrip()):
             return Bound(float(text[1:]))
     elif isinstance(cell, Number) and not isinstance(cell, bool | complex):
