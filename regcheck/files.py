@@ -1,6 +1,6 @@
 """Bounded reads and all-or-nothing writes."""
 
-import json
+import codecs
 import os
 import stat
 import sys
@@ -26,7 +26,7 @@ def read_bytes(path: str | Path, limit: int = limits.TEXT_BYTES) -> bytes:
 
 def decode(data: bytes) -> str:
     try:
-        return data.decode(json.detect_encoding(data))
+        return data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeDecodeError as error:
         raise RegcheckError(
             f"byte {error.start + 1} is not UTF-8 or UTF-16 text",

@@ -7,6 +7,7 @@ import sys
 import time
 
 mode = sys.argv[1]
+sys.stdout.reconfigure(write_through=False)
 
 
 def say(id, values):
@@ -19,15 +20,28 @@ def start_child():
         print(os.getpid(), child.pid, file=file)
 
 
+with open("starts", "a") as file:
+    file.write("started\n")
+if mode == "cannot-start":
+    raise ImportError("no module named mylib")
+if mode == "always-hangs":
+    time.sleep(60)
 if mode == "never-reads":
     say("ad-spend", {"n_obs": 10})
     sys.exit()
 requests = [json.loads(line) for line in sys.stdin]
 for request in reversed(requests) if mode == "at-the-end" else requests:
     id, answer = request["case"], {"n_obs": len(request["y"])}
+    if mode == "crash-on-nist" and id.startswith("nist"):
+        os._exit(3)
+    if mode == "holds-back":
+        if id == "amazon":
+            os._exit(3)
+        sys.stdout.write(json.dumps({id: answer}) + "\n")
+        continue
     if id == "amazon":
         print("about to do amazon", file=sys.stderr, flush=True)
-        if mode == "crash":
+        if mode == "crash" or (mode == "crash-in-company" and len(requests) > 1):
             os.abort()
         elif mode == "silent":
             continue
@@ -52,3 +66,7 @@ for request in reversed(requests) if mode == "at-the-end" else requests:
         elif mode == "orphan":
             start_child()
     say(id, answer)
+if mode == "exit-at-the-end":
+    sys.exit("cannot clean up")
+if mode == "hang-at-the-end":
+    time.sleep(60)

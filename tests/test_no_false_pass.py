@@ -19,6 +19,8 @@ def changed_one_by_one(case, change):
     values, names = r_values(case), set()
     for number, (name, reference) in enumerate(case.references.items()):
         checked = [i for i, value in enumerate(reference.values) if math.isfinite(value + reference.noise[i])]
+        if reference.exact is not None:  # test_two_references has the elements with two right answers
+            checked = [i for i in checked if reference.exact[i] == reference.values[i]]
         if checked:
             index = checked[7 * number % len(checked)]
             values[name][index] = change(name, reference.values[index], reference.noise[index])
@@ -89,7 +91,7 @@ def test_is_exit_1(cli, answer):
         {"ad-spend": {}},
         {"ad-spend": {"skip": "no"}},
         {"ad-spend": {"anova_f": {"Residuals": None}}},
-        {"perfect-fit": {"t_values": [1, 2]}},
+        {"perfect-fit": {"durbin_watson": 2}},
         {"zero-weight": {"durbin_watson": 2}},
     ],
     ids=str,

@@ -48,6 +48,7 @@ def assert_no_process_is_left():
         ("endless-line", "kept printing without answering"),
         ("endless-meta", "kept printing without answering"),
         ("unknown-id", '{"amazing"'),
+        ("holds-back", "exited with status 3"),
         ("misspelt", "unknown quantity 'n_ob'"),
         ("twice", "given twice"),
     ],
@@ -58,6 +59,59 @@ def test_a_fault_costs_its_own_case(cli, mode, reason):
     assert reason in ran.record["cases"][1]["reason"]
     again = cli("compare", "saved.json", *THREE, "--json").record
     assert again | {"inputs": None} == ran.record | {"inputs": None}
+
+
+def starts():
+    return len(Path("starts").read_text().split())
+
+
+@pytest.mark.parametrize(
+    ("mode", "fault"),
+    [
+        ("exit-at-the-end", "exited with status 1 after its last answer"),
+        ("hang-at-the-end", "did not exit after its last answer"),
+        ("crash-in-company", "died of signal 6 before answering amazon"),
+    ],
+)
+def test_a_bad_ending_never_passes_and_the_answers_are_still_judged(cli, mode, fault):
+    cli("run", *THREE, "--report", "clean.json", *FAKE, "well")
+    reports = [word for name in ("r.json", "r.xml", "r.md", "r.html") for word in ("--report", name)]
+    ran = cli("run", *THREE, "--timeout", "1.5", "--baseline", "clean.json", "-o", "saved.json", *reports, *FAKE, mode)
+    assert ran.code == 1
+    assert "3 match" in ran.out
+    for text in (ran.out, *(Path(name).read_text() for name in reports[1::2])):
+        assert fault in text
+    assert 'errors="1"' in Path("r.xml").read_text()
+    for more in ([], ["--baseline", "r.json"], ["--accept", "*/*"], ["--case", "amazon"]):
+        assert cli("compare", "saved.json", *more).code == 1
+
+
+def test_a_crash_that_one_case_always_causes_can_be_a_known_failure(cli):
+    assert cli("run", *THREE, "--accept", "amazon/*", *FAKE, "crash").code == 0
+    assert starts() == 3
+
+
+def test_many_neighbours_that_crash_cost_no_other_case(cli):
+    selection = ["--case", "ad-spend", "--case", "nist-[lnpw]*", "--case", "nist-filip", "--case", "t*"]
+    ran = cli("run", *selection, "--json", *FAKE, "crash-on-nist")
+    assert all((case["status"] == "error") == case["case"].startswith("nist") for case in ran.record["cases"])
+
+
+@pytest.mark.parametrize("mode", ["cannot-start", "always-hangs"])
+def test_an_adapter_that_fails_on_every_case_is_given_up_on(cli, mode):
+    ran = cli("run", "--timeout", "0.5" if mode == "always-hangs" else "60", *FAKE, mode)
+    assert ran.code == 1
+    assert starts() <= 4
+    assert (ran.out + ran.err).count("ImportError: no module named mylib") <= 1
+
+
+def test_a_refused_value_costs_no_other_value(cli):
+    line = '{"ad-spend": {"n_obs": 10, "coefficients": [1, 2, 3], "sgima": 2.5, "rank": 2}}'
+    ran = cli("run", "--case", "ad-spend", "-o", "saved.json", "--", "echo", line)
+    assert (ran.code, "2 match" in ran.out) == (1, True)
+    saved = json.loads(Path("saved.json").read_text())
+    assert saved["ad-spend"].keys() == {"n_obs", "rank", "error"}
+    assert saved["meta"]["regcheck_run"]["unused"] == [line]
 
 
 def test_a_hang_shows_the_log_and_leaves_no_process(cli):
@@ -79,11 +133,13 @@ def test_an_interrupt_leaves_no_process(cli, stop):
     def allow_interrupts():  # a shell makes background jobs ignore them
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    command = [*REGCHECK, "run", *THREE, *FAKE, "hang"]
+    command = [*REGCHECK, "run", *THREE, "-o", "saved.json", "--report", "r.md", *FAKE, "hang"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=allow_interrupts) as process:
         wait_for(lambda: Path("pids").exists() and Path("pids").read_text())
         process.send_signal(stop)
         assert (process.wait(), process.stderr.read()) == (128 + stop, b"")
+    assert "NO VERDICT" in Path("r.md").read_text()
+    assert "FAILED: the run was stopped before its end; 1 match" in cli("compare", "saved.json").out
     assert_no_process_is_left()
 
 
@@ -126,8 +182,8 @@ def test_saved_results_keep_the_digits_as_written(cli):
 def test_exported_requests_work_without_the_runner(cli):
     cli("export", "out", "--case", "missing-values")
     request = json.loads(Path("out/cases.jsonl").read_text())
-    keys = "case formula data new_data columns x y new_x intercept weights terms assign level tol levels offset cluster lag"
-    assert list(request) == keys.split()
+    keys = "case formula data new_data columns x y new_x intercept weights terms assign level tol"
+    assert list(request) == [*keys.split(), "levels", "offset", "cluster", "lag"]
     assert (request["x"][0], request["y"][5], len(request["y"])) == ([1, None], None, 16)
     assert Path("out/data/missing-values.csv").read_text().startswith("x,y\nNA,")
     with open("out/cases.jsonl") as requests:

@@ -38,7 +38,7 @@ def main() -> int:
     except Exception as error:  # Python's own exit code, 1, would blame the implementation under test
         if sys.flags.dev_mode:
             raise
-        remark(f"regcheck: internal error: {printable(repr(error))}\n  PYTHONDEVMODE=1 shows where it arose.")
+        _show(_internal(error))
         return 2
 
 
@@ -48,11 +48,35 @@ def run(words: Sequence[str]) -> int:
         module = import_module(f"regcheck.cli.{_MODULES[arguments.command]}")
         return int(getattr(module, f"{arguments.command}_command")(arguments))
     except RegcheckError as error:
-        remark(f"regcheck: {printable(error.message)}" + (f"\n  {printable(error.hint)}" if error.hint else ""))
+        failure = error
     except OSError as error:
-        remark(f"regcheck: {printable(str(error))}")
+        failure = RegcheckError(str(error))
     except MemoryError:
-        remark("regcheck: there is not enough memory for this input")
+        failure = RegcheckError("there is not enough memory for this input")
     except KeyboardInterrupt:
+        _no_verdict(words, RegcheckError("the run was interrupted"))
         return 128 + signal.SIGINT
+    except SystemExit as stop:
+        if stop.code:
+            _no_verdict(words, RegcheckError("the run was stopped by a signal"))
+        raise
+    except Exception as error:
+        _no_verdict(words, _internal(error))
+        raise
+    _show(failure)
+    _no_verdict(words, failure)
     return 2
+
+
+def _internal(error: Exception) -> RegcheckError:
+    return RegcheckError(f"internal error: {error!r}", "PYTHONDEVMODE=1 shows where it arose.")
+
+
+def _show(error: RegcheckError) -> None:
+    remark(f"regcheck: {printable(error.message)}" + (f"\n  {printable(error.hint)}" if error.hint else ""))
+
+
+def _no_verdict(words: Sequence[str], error: RegcheckError) -> None:
+    from regcheck.cli.no_verdict import write_no_verdict
+
+    write_no_verdict(words, error)

@@ -40,6 +40,22 @@ def load_settings(arguments: Namespace) -> Settings:
     return Settings(**(saved | flags))
 
 
+def salvage(name: str) -> list[str]:
+    """The paths under one key, even where the rest of the file is wrong."""
+    import re
+    import tomllib
+
+    try:
+        text = read_bytes(FILE, limits.SETTINGS_BYTES).decode("utf-8-sig", "replace") if os.path.isfile(FILE) else ""
+        statement = re.search(
+            rf"""^[ \t]*["']?{name}["']?[ \t]*=[ \t]*(?:\[(?:"[^"\n]*"|[^]])*+\]|[^\r\n]*)""", text, re.MULTILINE
+        )
+        value = _checked(name, tomllib.loads(statement[0])[name]) if statement else []
+    except (ValueError, RecursionError):
+        return []
+    return [value] if isinstance(value, str) else value
+
+
 def _read_file() -> dict[str, Any]:
     import tomllib
 

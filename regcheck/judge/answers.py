@@ -13,6 +13,13 @@ class RightAnswer(NamedTuple):
     noise: float
 
 
+def as_judged(quantity: Quantity, reference: Reference) -> Reference:
+    """Cases of format 1 leave a correlation of NA unchecked. It is no accident of rounding: no number is right."""
+    if reference.unchecked and quantity.name == "correlation" and math.isnan(reference.values[0]):
+        return reference._replace(noise=[0.0], unchecked="")
+    return reference
+
+
 def right_answers(reference: Reference, position: int, tolerance: Tolerance) -> list[RightAnswer]:
     """R's comes first."""
     value, noise = reference.values[position], reference.noise[position]

@@ -80,11 +80,11 @@ def compare(supplied: Supplied, reference: Reference, tolerance: Tolerance) -> C
 
 
 def _relative(error: float, expected: float, noise: float, differs: bool) -> float:
-    """As in NIST's log relative error, the absolute error stands in where the true value is 0."""
+    """As in NIST's log relative error, the absolute error stands in where the true value may be 0 and is small."""
     if error in (0, math.inf):
         return error
     if abs(expected) <= NOISE_FACTOR * noise and not differs:
-        return error
+        return error / max(1.0, abs(expected))
     return error / abs(expected) if expected else 1.0
 
 

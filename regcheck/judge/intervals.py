@@ -3,7 +3,7 @@
 import math
 import struct
 
-from regcheck.judge.answers import RightAnswer, right_answers
+from regcheck.judge.answers import RightAnswer, as_judged, right_answers
 from regcheck.judge.tolerance import RTOL, Tolerance
 from regcheck.model.quantities import Quantity
 from regcheck.model.reference import Reference
@@ -13,6 +13,7 @@ def passing_intervals(
     quantity: Quantity, reference: Reference, position: int, rtol: float = RTOL
 ) -> list[tuple[float, float, float]]:
     """Each right answer, with the lowest and the highest double that passes for it. None for an unchecked element."""
+    reference = as_judged(quantity, reference)
     if reference.noise[position] == math.inf:
         return []
     tolerance = Tolerance(quantity, rtol)

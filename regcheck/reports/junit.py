@@ -1,5 +1,6 @@
 """JUnit XML: a suite for each case, and a test for each quantity."""
 
+from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from regcheck.errors import printable
@@ -8,10 +9,15 @@ from regcheck.verdict.record import CaseResult, Check, Record
 
 
 def junit_report(record: Record) -> str:
-    root = Element("testsuites", name=printable(wording.title(record)))
+    tolerance = wording.unusual_tolerance(record)
+    root = Element("testsuites", name=printable(wording.title(record) + (f" ({tolerance})" if tolerance else "")))
     checks = wording.checks_by_case(record)
-    worse = record["baseline"]["worse"] if record["baseline"] else []
-    changes = {(change["case"], change["quantity"]): " ".join(wording.change_row(change)[2:]) for change in worse}
+    listed = [*record["baseline"]["worse"], *record["baseline"]["new"]] if record["baseline"] else []
+    changes = {(each["case"], each["quantity"]): " ".join(wording.change_row(each)[2:]).strip() for each in listed}
+    if faults := wording.faults(record):
+        suite = SubElement(root, "testsuite", name="run")
+        for number, fault in enumerate(faults, 1):
+            _say(_test(suite, f"fault {number}"), "error", fault.partition("\n")[0], fault.splitlines())
     for case in record["cases"]:
         id = case["case"]
         suite = SubElement(root, "testsuite", name=printable(id))
@@ -19,6 +25,18 @@ def junit_report(record: Record) -> str:
             _whole_case(_test(suite, "case"), case, changes.get((id, "")))
         for check in checks[id]:
             _outcome(_test(suite, check["quantity"]), record, check, changes.get((id, check["quantity"])))
+    summary = [f"{wording.verdict_word(record)}: {wording.totals(record)}", *wording.notes(record)]
+    SubElement(root[0], "system-out").text = "\n".join(map(printable, summary))  # the root may hold only suites
+    return _document(root)
+
+
+def no_verdict_junit(message: str, details: Sequence[str]) -> str:
+    root = Element("testsuites", name="regcheck")
+    _say(_test(SubElement(root, "testsuite", name="run"), "verdict"), "error", message, details)
+    return _document(root)
+
+
+def _document(root: Element) -> str:
     for group in (root, *root):
         for attribute, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
             group.set(attribute, str(sum(1 for _ in group.iter(tag))))
@@ -32,33 +50,44 @@ def _test(suite: Element, name: str) -> Element:
     return SubElement(suite, "testcase", classname=f"regcheck.{suite.get('name')}", name=name, time="0")
 
 
-def _say(test: Element, tag: str, message: str, *details: str) -> None:
-    SubElement(test, tag, message=printable(message)).text = "\n".join(map(printable, details)) or None
+def _say(test: Element, tag: str, message: str, text: Sequence[str] = ()) -> None:
+    """Some CI systems show only the message and others only the text, so a failure's text says it all."""
+    SubElement(test, tag, message=printable(message)).text = "\n".join(map(printable, text)) or None
 
 
 def _whole_case(test: Element, case: CaseResult, change: str | None) -> None:
-    first, *rest = case.get("reason", "").splitlines() or [change or "not supplied"]
-    _say(test, "skipped" if not case["fails"] else "error" if case["status"] == "error" else "failure", first, *rest)
+    lines = case.get("reason", "").splitlines() or [change or "not supplied"]
+    _say(test, "skipped" if not case["fails"] else "error" if case["status"] == "error" else "failure", lines[0], lines)
 
 
 def _outcome(test: Element, record: Record, check: Check, change: str | None) -> None:
     message = check.get("reason", "not supplied" if check["verdict"] == "missing" else "")
-    details = []
-    if "worst" in check:
-        _, name, yours, r, allowed, _ = differences.difference_row(check)
-        causes = " + ".join(check["causes"]) or "unexplained"
-        message = (
-            f"{name}: yours {yours}, {wording.reference_name([check], heading=True)} {r}, allowed {allowed} ({causes})"
-        )
-        details = [f"{group.explanation} {group.fix}".strip() for group in differences.groups(record, [check])]
-        details.append(f"R: {check['r_code']}")
+    if "worst" in check and check["verdict"] != "missing":
+        message = _difference(check)
     if check["fails"]:
-        _say(test, "failure", "; ".join(filter(None, [change, message])), *details)
+        message = "; ".join(filter(None, [change, message]))
+        _say(test, "failure", message, [message, *_why(record, check)])
     elif check["verdict"] == "accepted":
         SubElement(test, "system-out").text = printable(f"accepted: {message}")
+    elif check["verdict"] == "mismatch":
+        _say(test, "skipped", f"{'new since the baseline' if change else 'as in the baseline'}: {message}")
     elif check["verdict"] != "match":
-        _say(
-            test,
-            "skipped",
-            f"{'as in the baseline' if check['verdict'] == 'mismatch' else check['verdict']}: {message}",
-        )
+        _say(test, "skipped", f"{check['verdict']}: {message}")
+
+
+def _difference(check: Check) -> str:
+    _, name, yours, expected, allowed, remarks = differences.difference_row(check)
+    if "possible" in check["worst"]:
+        return f"{name}: yours {yours}, but it must be {check['worst']['possible']}"
+    causes = " + ".join(check["causes"]) or "unexplained"
+    remarks = "; ".join(dict.fromkeys(filter(None, [causes, *remarks.split("; ")])))
+    reference = wording.reference_name([check], heading=True)
+    return f"{name}: yours {yours}, {reference} {expected}, allowed {allowed} ({remarks})"
+
+
+def _why(record: Record, check: Check) -> list[str]:
+    if "worst" not in check:
+        return []
+    lines = [f"{group.explanation} {group.fix}".strip() for group in differences.groups(record, [check])]
+    clues = [clue for clue in (check.get("pattern"), check.get("hint")) if clue and clue not in "".join(lines)]
+    return [*lines, *clues, *([] if "by_r" in check else [f"R: {check['r_code']}"])]

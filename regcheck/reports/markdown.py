@@ -42,6 +42,9 @@ def _table(headings: Sequence[str], rows: Sequence[Sequence[str]], most: int = M
 def _blocks(record: Record) -> Iterator[str]:
     yield f"## {wording.verdict_word(record)}: {escaped(wording.title(record))}"
     yield escaped(wording.totals(record)) + "."
+    for fault in wording.faults(record):
+        what, *log = fault.splitlines()
+        yield "\n".join([f"**{escaped(what)}**", *(f"> {escaped(line[:200])}  " for line in log[-MOST_ROWS:])])
     if notes := wording.notes(record):
         yield "\n".join(f"- {escaped(note)}" for note in notes)
     checks = wording.checks_by_case(record)

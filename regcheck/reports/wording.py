@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from regcheck.errors import counted, listed
+from regcheck.judge.tolerance import RTOL
 from regcheck.verdict.record import CaseResult, Change, Check, Record
 
 CHANGE_HEADINGS = ["case", "quantity", "change", "digits"]
@@ -42,12 +43,29 @@ def totals(record: Record) -> str:
     cases = [
         f"{counted(statuses.count(status), 'case')} {word}" for status, word in words.items() if status in statuses
     ]
-    text = "; ".join(filter(None, [", ".join(parts), ", ".join(cases)]))
-    if baseline := record["baseline"]:
-        return (
-            f"{len(baseline['worse']):,} worse and {len(baseline['better']):,} better than {baseline['name']}; {text}"
-        )
+    broken = [fault.partition("\n")[0] for fault in faults(record)[:1]]
+    sections = [*broken, _since_baseline(record), ", ".join(parts), ", ".join(cases), unusual_tolerance(record)]
+    return "; ".join(filter(None, sections))
+
+
+def _since_baseline(record: Record) -> str:
+    if not (baseline := record["baseline"]):
+        return ""
+    text = f"{len(baseline['worse']):,} worse and {len(baseline['better']):,} better than {baseline['name']}"
+    if new := baseline["new"]:
+        wrong = sum(change["change"] != "new" for change in new)
+        text += f", {len(new):,} new" + (f" ({wrong:,} of them wrong)" if wrong else "")
     return text
+
+
+def unusual_tolerance(record: Record) -> str:
+    rtol = record["tolerance"]["rtol"]
+    return "" if rtol == RTOL else f"rtol {rtol:g}, not the default {RTOL:g}"
+
+
+def faults(record: Record) -> list[str]:
+    """What fails the run outside any one case. Each is one line, then perhaps a log."""
+    return record["faults"]
 
 
 def checks_by_case(record: Record) -> dict[str, list[Check]]:
@@ -81,14 +99,15 @@ def change_row(change: Change) -> list[str]:
 
 
 def changes(record: Record) -> list[tuple[str, list[Change]]]:
-    """What got worse and what got better, under their headings, with the largest change first."""
+    """What got worse, what got better, and what is new and wrong, each with the largest change first."""
     if not (baseline := record["baseline"]):
         return []
     sections = []
-    for word, part in (("Worse", baseline["worse"]), ("Better", baseline["better"])):
+    wrong = [change for change in baseline["new"] if change["change"] != "new"]
+    for words, part in (("Worse than", baseline["worse"]), ("Better than", baseline["better"]), ("New since", wrong)):
         ordered = sorted(part, key=lambda change: -abs((change["old_digits"] or 0) - (change["new_digits"] or 0)))
         if ordered:
-            sections.append((f"{word} than {baseline['name']}", ordered))
+            sections.append((f"{words} {baseline['name']}", ordered))
     return sections
 
 
@@ -101,7 +120,7 @@ def required_but_missing(record: Record) -> dict[str, list[str]]:
 
 
 def notes(record: Record) -> list[str]:
-    """Whatever let a difference pass, and acceptances that no longer do."""
+    """Whatever let a value pass or go unchecked, and acceptances that no longer apply."""
     lines = []
     for acceptance in record["acceptances"]:
         name, reason = acceptance["name"], f": {acceptance['reason']}" if acceptance["reason"] else ""
@@ -111,7 +130,17 @@ def notes(record: Record) -> list[str]:
             lines.append(f"Accepted {name} for {counted(acceptance['applied'], 'check')}{proof}{reason}")
         elif acceptance["stale"]:
             lines.append(f"The acceptance of {name} no longer applies: nothing in this run needed it.")
-    return lines + _where_r_is_off(record)
+    return lines + _never_recorded(record) + _where_r_is_off(record)
+
+
+def _never_recorded(record: Record) -> list[str]:
+    checks = [check for check in record["checks"] if "never_recorded" in check]
+    if not checks:
+        return []
+    names, ids = (
+        listed(dict.fromkeys(part), 3) for part in zip(*((c["quantity"], c["case"]) for c in checks), strict=True)
+    )
+    return [f"Not checked, as never recorded for {ids}: {names}. To add them: {checks[0]['never_recorded']}"]
 
 
 def _where_r_is_off(record: Record) -> list[str]:

@@ -1,105 +1,126 @@
-"""Feeds cases to an adapter and gathers its answers into a results file. A fault costs at most its own case."""
+"""Feeds cases to an adapter. A crash or a hang costs its own case, or the run where no case is to blame."""
 
-import json
+import threading
 from collections.abc import Callable, Sequence
-from decimal import Decimal
-from typing import Any, NamedTuple
+from functools import cache
 
 from regcheck import limits
-from regcheck.errors import RegcheckError
-from regcheck.results.answers import Answer, add_entry
-from regcheck.results.entry import Entry
-from regcheck.results.sources import parse_json
 from regcheck.runner.process import Command, Ending, run_process
+from regcheck.runner.replies import Replies
 from regcheck.runner.requests import request_line
 from regcheck.store.suite import Suite
 
 DEFAULT_TIMEOUT = 60.0
+FAILURES_IN_A_ROW = 3
+QUICK_FAILURES_IN_A_ROW = 10
+"""For an adapter that has answered something, and fails without keeping anyone waiting."""
+
+_GOLDEN_RATIO = 0.618
 
 
-class Outcome(NamedTuple):
-    results: bytes
-    remark: str
-    """For a run that went wrong in some way that no case's error shows: what happened, then the log's tail."""
+class AdapterRun:
+    def __init__(
+        self,
+        command: Command,
+        suite: Suite,
+        ids: Sequence[str],
+        timeout: float = DEFAULT_TIMEOUT,
+        on_answer: Callable[[str], None] = lambda id: None,
+    ) -> None:
+        self.command, self.ids, self.timeout = command, ids, timeout
+        self.replies = Replies(suite, ids, " ".join(command.arguments), on_answer)
+        self.stop = threading.Event()
+        """Set it to end the run early. Unanswered cases then stay absent."""
+        self.hung: set[str] = set()
+        self.untried: list[str] = []
+        self.log = ""
+        """The tail of what the first process printed besides answers."""
+        self._request = cache(lambda id: request_line(suite[id]))
+        self._fails_alone: dict[str, str | None] = {}
+        self._accidents: list[tuple[Ending, list[str]]] = []
+        """Processes that ended badly, each with the cases that it left unanswered."""
+        self._barren_processes = 0
+        self._failures_in_a_row: list[str] = []
 
-
-def ask(
-    command: Command, suite: Suite, selected: Sequence[str], timeout: float, progress: Callable[[int, int], None]
-) -> Outcome:
-    requests = {id: request_line(suite[id]) for id in selected}
-    most_bytes = limits.LOG_BYTES + 20 * sum(map(len, requests.values()))
-    answers = _Answers(suite, lambda done: progress(done, len(selected)))
-
-    def attempt(ids: Sequence[str]) -> Ending:
-        answers.asked = set(ids)
-        progress(len(answers.by_case), len(selected))
-        return run_process(command, (requests[id] for id in ids), answers.take, timeout, most_bytes)
-
-    first = attempt(selected)
-    fault = first.fault or ("printed lines that are not answers" if answers.saw_other_lines else None)
-    for id in selected:
-        if id not in answers.by_case:
-            ending = first if len(selected) == 1 else attempt([id])
-            if id not in answers.by_case:
-                said = f"the adapter {ending.fault or 'ended without answering on one line of JSON'}\n{ending.log}"
-                answers.by_case[id] = {"error": said.strip()}
-                fault = None
-    named = {"name": " ".join(command.arguments)} if "name" not in map(str.casefold, answers.meta) else {}
-    document = {"meta": named | answers.meta} | {id: answers.by_case[id] for id in selected}
-    lines = ",\n ".join(f"{json.dumps(key)}: {_json_text(value)}" for key, value in document.items())
-    return Outcome(f"{{{lines}}}\n".encode(), f"the adapter {fault}\n{first.log}" if fault else "")
-
-
-class _Answers:
-    def __init__(self, suite: Suite, progress: Callable[[int], None]) -> None:
-        self.suite, self.progress = suite, progress
-        self.asked: set[str] = set()
-        self.meta: dict[str, Any] = {}
-        self.by_case: dict[str, dict[str, Any]] = {}
-        self.saw_other_lines = False
-        self._read: dict[str, Answer | None] = {}
-        """None once a case's answer has proved unreadable."""
-
-    def take(self, line: bytes) -> bool:
-        """True if the line brought something new. Only that buys the adapter more time."""
-        line = line.removeprefix(b"\xef\xbb\xbf").strip()
+    def ask(self) -> None:
+        """All cases go to one process. The first that it leaves unanswered is tried alone, and then the rest."""
+        batches = [list(self.ids)]
         try:
-            document = parse_json(line, as_written=True) if line[:1] == b"{" else {}
-        except RegcheckError:
-            document = {}
-        is_new = sum(self._take(key, value) for key, value in document.items() if isinstance(value, dict)) > 0
-        if is_new:
-            self.progress(len(self.by_case))
-        elif line and "meta" not in document:
-            self.saw_other_lines = True
-        return is_new
+            while batches and not self.stop.is_set() and not self._gives_up():
+                if self._barren_processes >= 2 and (left := self._unanswered(self.ids)):
+                    # Neighbours are alike, so only cases far apart show that the adapter can do none.
+                    batches.append([left[int(len(left) * (self._barren_processes * _GOLDEN_RATIO % 1))]])
+                if batch := self._unanswered(batches.pop()):
+                    batches += self._attempt(batch)
+        finally:
+            self._report_accidents()
 
-    def _take(self, key: str, values: dict[str, Any]) -> bool:
-        if key.casefold() == "meta":
-            is_first, self.meta = not self.meta and bool(values), self.meta | values
-            return is_first
-        id = self.suite.spelt(key)
-        if id not in self.asked or (answer := self._read.setdefault(id, Answer())) is None:
+    def _unanswered(self, ids: Sequence[str]) -> list[str]:
+        return [id for id in ids if id not in self.replies.answers]
+
+    def _attempt(self, batch: list[str]) -> list[list[str]]:
+        """Returns the batches that remain of it, with the next one last."""
+        ending = self._run(batch)
+        left = self._unanswered(batch)
+        if self.stop.is_set():
+            return []
+        if len(left) < len(batch):
+            self._barren_processes, self._failures_in_a_row = 0, []
+        else:
+            self._barren_processes += 1
+        if len(batch) == len(left) == 1:
+            self._blame(left[0], ending)
+            return []
+        if ending.fault:
+            self._accidents.append((ending, left))
+        # With no answer at all, the adapter may be holding its answers back, and halving finds the case to blame.
+        middle = len(left) if len(left) < len(batch) else (len(left) + 1) // 2
+        return [left[middle:], left[1:middle], left[:1]]
+
+    def _run(self, batch: list[str]) -> Ending:
+        requests = list(map(self._request, batch))
+        most_bytes = limits.LOG_BYTES + 20 * sum(map(len, requests))
+        was_cut_off = True
+        try:
+            ending = run_process(self.command, requests, self.replies.take, lambda: self.timeout, most_bytes, self.stop)
+            was_cut_off = ending.fault is not None
+        finally:
+            self.replies.end_of_process(was_cut_off)
+        self.log = self.log or ending.log
+        return ending
+
+    def _blame(self, id: str, ending: Ending) -> None:
+        self._fails_alone[id] = _kind(ending)
+        self._failures_in_a_row.append(id)
+        if ending.timed_out:
+            self.hung.add(id)
+        what = ending.fault or "ended without answering on one line of JSON"
+        self.replies.fail(id, f"the adapter {what}\n{ending.log}".strip())
+
+    def _gives_up(self) -> bool:
+        failures = self._failures_in_a_row
+        has_answered = len(self.replies.answers) > len(self._fails_alone)
+        is_quick = has_answered and len(self.hung.intersection(failures)) < FAILURES_IN_A_ROW
+        if len(failures) < (QUICK_FAILURES_IN_A_ROW if is_quick else FAILURES_IN_A_ROW):
             return False
-        before = answer.size
-        try:
-            for name, value in values.items():
-                size = answer.size
-                add_entry(answer, Entry("its answer", id, name, value), self.suite[id])
-                if answer.size > size:
-                    self.by_case.setdefault(id, {})[name] = value
-        except RegcheckError as error:
-            self._read[id], self.by_case[id] = None, {"error": str(error)}
-            return True
-        return answer.size > before
+        self.untried = self._unanswered(self.ids)
+        for id in self.untried:
+            self.replies.fail(id, f"not tried alone, as the adapter had failed on {len(failures)} cases in a row")
+        return True
+
+    def _report_accidents(self) -> None:
+        """A bad ending is a case's own only if that case brings it about again."""
+        untried = set(self.untried)
+        for ending, left in self._accidents:
+            if any(id in untried or self._fails_alone.get(id) == _kind(ending) for id in left):
+                continue
+            if left:
+                what = f"{ending.fault} before answering {left[0]}, though not when that was tried again"
+            else:
+                what = f"{'did not exit' if ending.timed_out else ending.fault} after its last answer"
+            self.replies.add_fault(f"the adapter {what}\n{ending.log}".strip())
 
 
-def _json_text(value: Any) -> str:
-    """Strict JSON that keeps each number's digits as the adapter wrote them."""
-    if isinstance(value, Decimal):
-        return str(value) if value.is_finite() else f'"{value}"'
-    if isinstance(value, list):
-        return f"[{', '.join(map(_json_text, value))}]"
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{json.dumps(key)}: {_json_text(item)}" for key, item in value.items()) + "}"
-    return json.dumps(value)
+def _kind(ending: Ending) -> str | None:
+    """The timeout may have changed between two hangs."""
+    return "hang" if ending.timed_out else ending.fault

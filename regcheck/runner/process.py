@@ -33,10 +33,16 @@ class Ending(NamedTuple):
     log: str
     """The tail of standard error, and of the output lines that were not taken."""
     status: int | None
+    timed_out: bool
 
 
 def run_process(
-    command: Command, feed: Iterable[bytes], take: Callable[[bytes], bool], patience: float, most_bytes: int
+    command: Command,
+    feed: Iterable[bytes],
+    take: Callable[[bytes], bool],
+    patience: float | Callable[[], float],
+    most_bytes: int,
+    stop: threading.Event | None = None,
 ) -> Ending:
     """Offers each output line to `take`. The clock and the count of bytes start again whenever it takes one."""
     # A file as standard input cannot block us, however little the program reads.
@@ -63,13 +69,14 @@ def run_process(
     try:
         for stream in (process.stdout, process.stderr):
             threading.Thread(target=_pump, args=(stream, stream is process.stdout, chunks, done), daemon=True).start()
-        watch = _Watch(take, patience, most_bytes)
+        watch = _Watch(take, patience if callable(patience) else lambda: patience, most_bytes, stop)
         fault = watch.until_the_end(process, chunks)
     finally:
         done.set()
         _kill_group(process)
         process.wait()
-    return Ending(fault, watch.tail.decode(errors="replace").strip(), None if watch.stopped else process.returncode)
+    status = None if watch.stopped else process.returncode
+    return Ending(fault, watch.tail.decode(errors="replace").strip(), status, watch.timed_out)
 
 
 def _pump(stream: IO[bytes], is_output: bool, chunks: _Chunks, done: threading.Event) -> None:
@@ -92,15 +99,21 @@ def _kill_group(process: subprocess.Popen[bytes]) -> None:
 
 
 class _Watch:
-    def __init__(self, take: Callable[[bytes], bool], patience: float, most_bytes: int) -> None:
-        self.take, self.patience, self.most_bytes = take, patience, most_bytes
+    def __init__(
+        self,
+        take: Callable[[bytes], bool],
+        patience: Callable[[], float],
+        most_bytes: int,
+        stop: threading.Event | None,
+    ) -> None:
+        self.take, self.patience, self.most_bytes, self.stop = take, patience, most_bytes, stop
         self.tail = b""
-        self.stopped = False
+        self.stopped = self.timed_out = False
         self._unfinished = bytearray()
         self._restart()
 
     def _restart(self) -> None:
-        self._deadline, self._bytes, self._lines = time.monotonic() + self.patience, 0, 0
+        self._since, self._bytes, self._lines = time.monotonic(), 0, 0
 
     def until_the_end(self, process: subprocess.Popen[bytes], chunks: _Chunks) -> str | None:
         open_streams, fault = 2, None
@@ -115,8 +128,10 @@ class _Watch:
                 self._read(is_output, chunk)
             if self._bytes > self.most_bytes or self._lines > limits.LOG_LINES:
                 fault = "kept printing without answering"
-            elif time.monotonic() > self._deadline:
-                fault = f"gave no answer for {self.patience:g} seconds"
+            elif time.monotonic() > self._since + self.patience():
+                fault, self.timed_out = f"gave no answer for {self.patience():g} seconds", True
+            elif self.stop and self.stop.is_set():
+                fault = "was stopped"
         self._offer(bytes(self._unfinished))
         self.stopped = fault is not None
         status = process.poll()

@@ -16,39 +16,47 @@ from regcheck.results.sources import Source
 from regcheck.store.suite import Suite
 from regcheck.text.cells import as_json
 from regcheck.verdict.explanations import named_causes
-from regcheck.verdict.judgement import Judgement
-from regcheck.verdict.record import FORMAT, Acceptance, Baseline, Record
+from regcheck.verdict.judgement import Judgement, how_to_record
+from regcheck.verdict.record import FORMAT, Acceptance, Baseline, Record, listed_in
 from regcheck.verdict.rules import Rules
+from regcheck.verdict.unreferenced import as_strict_json
 
 
 def reach_verdict(
     sources: Sequence[Source], suite: Suite, selected: Sequence[str], rules: Rules, baseline: Source | None = None
 ) -> Record:
-    results = Results(sources, suite, selected)
-    judgement = Judgement(suite, selected, results, rules)
-    for glob, names in rules.require.items():
-        if not any(name in suite[id].references for id in selected for name in names):
-            raise RegcheckError(f"no selected case has a value for {quoted(glob)}, so requiring it checks nothing")
+    return verdict_on(Results(sources, suite, selected), suite, selected, rules, baseline)
+
+
+def verdict_on(
+    results: Results, suite: Suite, selected: Sequence[str], rules: Rules, baseline: Source | None = None
+) -> Record:
+    check_requirements(suite, selected, rules)
+    judgement, sources = Judgement(suite, selected, results, rules), results.sources
+    faults = [fault for run in results.runs for fault in listed_in(run, "faults")]
     changes = None if baseline is None else _changes(judgement, selected, baseline)
     cases, checks = list(judgement.cases.values()), list(judgement.checks.values())
-    passed = not any(case["fails"] for case in cases)
+    passed = not faults and not any(case["fails"] for case in cases)
     if passed and not _has_evidence(judgement):
         raise RegcheckError(f"nothing was compared: {_why_nothing(judgement)}", "A pass needs at least one number.")
     totals = Counter[str](check["verdict"] for check in checks)
     meta = {
         key: value if isinstance(value, str | int) else str(value)
         for key, boxed in results.meta.items()
+        if key != "regcheck_run"
         for value in [boxed[0] if isinstance(boxed, list) and len(boxed) == 1 else boxed]
     }
     named = {key.casefold(): value for key, value in meta.items()}
     return {
         "format": FORMAT,
         "passed": passed,
+        "faults": faults,
         "implementation": f"{named.get('name', sources[0].name)} {named.get('version', '')}".strip(),
         "versions": {"regcheck": __version__} | _versions([suite[id] for id in results.answers or selected]),
         "inputs": [{"name": source.name, "sha256": source.sha256()} for source in sources],
         "tolerance": {"rtol": rules.rtol, "noise_factor": NOISE_FACTOR},
         "required": list(rules.require),
+        "quantities": list(QUANTITIES),
         "totals": {verdict: totals[verdict] for verdict in ("match", "accepted", "mismatch", "missing", "unchecked")},
         "acceptances": _acceptances(judgement),
         "baseline": changes,
@@ -57,6 +65,21 @@ def reach_verdict(
         "checks": checks,
         "results": {"meta": meta} | {id: _as_results(suite[id], answer) for id, answer in results.answers.items()},
     }
+
+
+def check_requirements(suite: Suite, selected: Sequence[str], rules: Rules) -> None:
+    """Refuses a requirement that would check nothing, in all the cases or in one that was recorded without it."""
+    for glob, names in rules.require.items():
+        for case in (suite[id] for id in selected):
+            if not any(name in case.references for name in names):
+                lacking = [name for name in names if name not in case.inapplicable]
+                if lacking and not rules.known_failure(case.id, lacking):
+                    raise RegcheckError(
+                        f"{listed(lacking, 1)} is required, but was never recorded for {case.id}",
+                        f"Add it with: {how_to_record(suite, case.id)}",
+                    )
+        if not any(name in suite[id].references for id in selected for name in names):
+            raise RegcheckError(f"no selected case has a value for {quoted(glob)}, so requiring it checks nothing")
 
 
 def _versions(cases: Sequence[Case]) -> dict[str, str]:
@@ -112,7 +135,7 @@ def _acceptances(judgement: Judgement) -> list[Acceptance]:
 
 def _as_results(case: Case, answer: Answer) -> dict[str, Any]:
     """The answer in the plainest form of a results file, so that the record can serve as a baseline."""
-    plain: dict[str, Any] = dict(answer.excuses)
+    plain: dict[str, Any] = answer.excuses | as_strict_json(answer.unreferenced)
     for name, (values, positions, _) in answer.values.items():
         axis = QUANTITIES[name].axis
         is_plain = math.isfinite(sum(values)) and QUANTITIES[name].kind != "p-value"  # which may be a bound

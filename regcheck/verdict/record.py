@@ -16,6 +16,8 @@ class Worst(TypedDict):
     allowed: float
     exact: NotRequired[Number]
     """Where R is off for this element."""
+    possible: NotRequired[str]
+    """Where the element has no right answer, and yours is one that no fit could give: "between 0 and 1"."""
 
 
 class Disagreement(TypedDict):
@@ -40,6 +42,8 @@ class Check(TypedDict):
     """Present where R had no part, and `r` in `worst` is the exact answer."""
     r_is_off: NotRequired[Disagreement]
     """The first supplied element for which R and the exact answer disagree. Either passes."""
+    never_recorded: NotRequired[str]
+    """Where the case was recorded without this quantity: the command that adds it."""
     digits_proved: NotRequired[int]
     r_code: NotRequired[str]
     """Where it differs: R code that gives the value shown as R's."""
@@ -86,6 +90,7 @@ class Baseline(TypedDict):
     name: str
     worse: list[Change]
     better: list[Change]
+    new: list[Change]
 
 
 class Input(TypedDict):
@@ -96,11 +101,14 @@ class Input(TypedDict):
 class Record(TypedDict):
     format: int
     passed: bool
+    faults: list[str]
+    """What went wrong outside any one case. Each is one line, then perhaps a log."""
     implementation: str
     versions: dict[str, str]
     inputs: list[Input]
     tolerance: dict[str, float]
     required: list[str]
+    quantities: list[str]
     totals: dict[str, int]
     acceptances: list[Acceptance]
     baseline: Baseline | None
@@ -109,3 +117,9 @@ class Record(TypedDict):
     checks: list[Check]
     results: dict[str, dict[str, Any]]
     fuzz: NotRequired[dict[str, Any]]
+
+
+def listed_in(saved: object, key: str) -> list[str]:
+    """A list from a saved record or run, which may have been edited by hand."""
+    value = saved.get(key) if isinstance(saved, dict) else None
+    return list(map(str, value)) if isinstance(value, list) else []

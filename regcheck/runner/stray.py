@@ -1,0 +1,131 @@
+"""Tells an adapter's log from output that was meant as an answer and cannot be used as one."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from regcheck.errors import RegcheckError, quoted, suggestion
+from regcheck.model.quantities import fold, is_quantity
+from regcheck.results.json_text import parse_json
+from regcheck.store.suite import Suite
+
+CUT_SHORT = "it is cut short, or spread over several lines"
+
+_LOG_WORDS = {"meta", "log", "trace", "debug", "info", "warn", "warning", "error", "progress", "timing", "timings"}
+_KEY_OF_OBJECT = re.compile(r"""["']([^"'{}]{1,200})["']\s*:\s*(?:\[\s*)?\{(?=\s*(?:["']([^"']{1,60}))?)""")
+_CUT_IN_ID = re.compile(r'\{\s*"([^"{}:]{1,200})"?\s*:?')
+_QUANTITY_KEY = re.compile(r'"([^"{}:,]{1,60})"\s*:')
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_BARE_TOKEN = re.compile(r'[^\s{}\[\],:"]+')
+_JSON_TOKEN = re.compile(r"true|false|null|NaN|-?Infinity|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
+
+
+class Stray(NamedTuple):
+    """Something that was meant as an answer."""
+
+    case: str | None
+    problem: str
+    line: str
+
+
+def is_answer(document: dict[str, Any], key: str) -> bool:
+    """For a key that is a case id. A log record has plain fields, such as a level or a message, and no quantities."""
+    values = document[key]
+    return isinstance(values, dict) and (not is_log_record(document) or any(map(_is_answer_key, values)))
+
+
+def is_log_record(document: dict[str, Any]) -> bool:
+    return any(not isinstance(value, dict | list) for key, value in document.items() if key not in ("meta", "$schema"))
+
+
+def misshapen(document: dict[str, Any], suite: Suite, line: str) -> Iterator[Stray]:
+    """In a line of valid JSON: answers under a name that is no case's, or in the wrong shape."""
+    shape = 'it is not of the form {"CASE": {"QUANTITY": ...}}'
+    named = next((suite.spelt(str(document[key])) for key in ("case", "id") if key in document), None)
+    rest = [value for key, value in document.items() if key not in ("case", "id") and not _is_answer_key(key)]
+    is_flat = not rest and any(map(_is_value, document))
+    if is_flat or (named and rest and all(map(_holds_quantities, rest))):
+        yield Stray(named, shape, line)
+        return
+    for key, value in document.items():
+        if id := suite.spelt(key):
+            if isinstance(value, list) and any(map(_holds_quantities, value)):
+                yield Stray(id, shape, line)
+        elif isinstance(value, dict) and value and not is_log_record(document) and fold(key) not in _LOG_WORDS:
+            hint = suggestion(key, suite.ids, "") if _holds_quantities(value) else None
+            if hint is not None and (hint or all(map(_is_answer_key, value)) or "coefficients" in value):
+                yield Stray(None, f"there is no case {quoted(key)}. {hint}".rstrip(". "), line)
+            yield from (
+                Stray(id, shape, line)
+                for inner in value
+                if (id := suite.spelt(inner)) and _holds_quantities(value[inner])
+            )
+
+
+def garbled(lines: Sequence[str], suite: Suite) -> Iterator[Stray]:
+    """In a stretch of lines that are not JSON objects. They are read end to end, since a break may fall anywhere."""
+    ends, seen = list(accumulate(map(len, lines))), set()
+    for match in _KEY_OF_OBJECT.finditer(text := "".join(lines)):
+        number = min(bisect_right(ends, match.start()), len(lines) - 1)
+        if match[0][0] == "'" and not lines[number].startswith("{"):
+            continue  # a log that shows a Python dict
+        is_first_key = text[max(0, match.start() - 20) : match.start()].rstrip().endswith("{")
+        id = suite.spelt(match[1])
+        if id or (is_first_key and _is_misspelt(match[1], match[2], suite)):
+            seen.add(number)
+            yield Stray(id, _problem(lines[number]), lines[number])
+    for number, line in enumerate(lines):
+        if number not in seen and _is_fragment(line, suite):
+            yield Stray(None, _problem(line), line)
+
+
+def _is_value(name: str) -> bool:
+    return is_quantity(name) or fold(name) in ("slope", "intercept", "confint", "anova", "type2", "type3")
+
+
+def _is_answer_key(name: str) -> bool:
+    return _is_value(name) or fold(name) in ("skip", "error")
+
+
+def _holds_quantities(value: object) -> bool:
+    return isinstance(value, dict) and any(map(_is_value, value))
+
+
+def _is_misspelt(key: str, first_name: str | None, suite: Suite) -> bool:
+    if not first_name or not _is_value(first_name) or fold(key) in _LOG_WORDS | {"data", "newdata"}:
+        return False
+    return bool(suggestion(key, suite.ids, "")) or first_name not in ("rank", "df", "n_obs")  # which logs often show
+
+
+def _is_fragment(line: str, suite: Suite) -> bool:
+    """An answer that breaks off in its case id, one that is damaged there, or the end of one."""
+    if cut := _CUT_IN_ID.fullmatch(line):
+        return any(id.startswith(cut[1]) for id in suite.ids)
+    surplus = line.count("}") - line.count("{")
+    if line.endswith("}}") and surplus > 0:
+        return any(map(_is_value, _QUANTITY_KEY.findall(line)))
+    if not (line.startswith("{") or line.endswith("}}")):
+        return False
+    head = line[:400].partition(",")[0]
+    names = _QUANTITY_KEY.findall(head)
+    return any(map(_is_value, names)) and not _LOG_WORDS.intersection(map(fold, names))
+
+
+def _problem(line: str) -> str:
+    bare = _STRING.sub('""', line)
+    if line.count('"') % 2 == 0 and line.startswith("{") and line.endswith("}"):
+        if not re.match(r"\{\s*\"", line):
+            return "JSON needs double quotes around its names"
+        if bad := next((token[0] for token in _BARE_TOKEN.finditer(bare) if not _JSON_TOKEN.fullmatch(token[0])), None):
+            return f"{quoted(bad)} is not JSON. Where there is no number, print null or NaN"
+    if bare.count("{") != bare.count("}") or "{" not in line or line.startswith('"'):
+        return CUT_SHORT
+    if not (line.startswith("{") and line.endswith("}")):
+        return "it shares its line with other text"
+    try:
+        parse_json(line.encode())
+    except RegcheckError as error:
+        return error.message
+    return CUT_SHORT
