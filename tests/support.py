@@ -32,7 +32,7 @@ def allowed(name, expected, noise):
     """The design's rule, written out apart from the code under test."""
     if QUANTITIES[name].kind == "count":
         return 0.0
-    rtol = {"shapiro_w": 1e-6, "shapiro_p_value": 1e-4}.get(name, 1.5e-8)
+    rtol = {"shapiro_w": 4e-7, "shapiro_p_value": 3e-6}.get(name, 1.5e-8)
     if QUANTITIES[name].kind == "p-value" and expected > 0:
         rtol *= max(1, abs(math.log(expected)))
     return rtol * abs(expected) + 64 * noise

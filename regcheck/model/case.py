@@ -169,10 +169,8 @@ class Case:
     def _frame(self, columns: Data) -> pd.DataFrame:
         import pandas as pd
 
-        def typed(name: str) -> object:
-            is_text = any(isinstance(value, str) for value in columns[name])
-            return (
-                pd.Categorical(columns[name], self.levels[name]) if is_text and name in self.levels else columns[name]
-            )
-
-        return pd.DataFrame({name: typed(name) for name in columns})
+        frame = pd.DataFrame(columns)
+        for name in self.levels.keys() & columns.keys():
+            if any(isinstance(value, str) for value in columns[name]):
+                frame[name] = frame[name].astype(pd.CategoricalDtype(list(self.levels[name])))
+        return frame

@@ -48,7 +48,7 @@ class Kept(NamedTuple):
 
 
 def newey_west_lag(n_obs: int) -> int:
-    return math.floor(4 * (n_obs / 100) ** (2 / 9))
+    return math.floor(4 * math.pow(n_obs / 100, 2 / 9))
 
 
 def variables_in(term: str) -> list[str]:

@@ -146,11 +146,11 @@ _TABLE = [
              kind="count", scope=AUXILIARY),
     Quantity("breusch_pagan_p_value", "Its p-value", "lmtest::bptest(fit)$p.value",
              kind="p-value", scope=AUXILIARY, scaled_by_residuals=True),
-    # The published Shapiro-Wilk routine is itself approximate.
+    # The published Shapiro-Wilk routine is itself approximate: at 5,000 rows scipy is up to 2.9e-7 from R in W.
     Quantity("shapiro_w", "Shapiro-Wilk W of the residuals", "shapiro.test(resid(fit))$statistic",
-             scope=SHAPIRO, scaled_by_residuals=True, least_rtol=1e-6),
+             scope=SHAPIRO, scaled_by_residuals=True, least_rtol=4e-7),
     Quantity("shapiro_p_value", "Its p-value", "shapiro.test(resid(fit))$p.value",
-             kind="p-value", scope=SHAPIRO, scaled_by_residuals=True, least_rtol=1e-4),
+             kind="p-value", scope=SHAPIRO, scaled_by_residuals=True, least_rtol=3e-6),
     Quantity("qq_line_intercept", "Intercept of qqline through the residuals",
              "mean(quantile(resid(fit), c(0.25, 0.75)))", scope=UNWEIGHTED),
     Quantity("qq_line_slope", "Slope of that line", "IQR(resid(fit)) / diff(qnorm(c(0.25, 0.75)))", scope=UNWEIGHTED),

@@ -58,7 +58,7 @@ answer <- function() {
   results <- evaluate(job$code[can_run], given)
   values <- Filter(is.numeric, results)
 
-  delicate <- intersect(job$delicate, names(values))
+  delicate <- intersect(as.character(job$delicate), names(values))
   noise <- lapply(values[delicate], function(value) numeric(length(value)))
   set.seed(1)
   for (refit in seq_len(job$refits)) {

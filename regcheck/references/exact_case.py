@@ -6,7 +6,7 @@ import numpy as np
 
 from regcheck.model import axes
 from regcheck.model.case import About, Answers, Case, Design, Inputs
-from regcheck.model.model import DEFAULT_TOL, Data, Model
+from regcheck.model.model import Data, Model
 from regcheck.model.problem import Array, Problem
 from regcheck.model.quantities import QUANTITIES
 from regcheck.model.reference import Reference

@@ -6,6 +6,7 @@ import numpy as np
 
 from regcheck.model.model import newey_west_lag
 from regcheck.model.problem import Array
+from regcheck.references.solution import lengths
 from regcheck.references.statistics import Statistics
 
 
@@ -58,7 +59,10 @@ class Influence:
 
     @property
     def dfbetas(self) -> Array:
-        return self._pulls * (self.rstudent / np.sqrt(self._room))[:, None]
+        # A library may subtract the estimates of two fits.
+        rounding = self.solution.blur(lengths(self.solution.effects) / self.of.sigma / np.sqrt(self._variance_ratio))
+        changes = self._pulls * (self.rstudent / np.sqrt(self._room))[:, None]
+        return np.asarray(changes + np.reshape(rounding, (-1, 1)))
 
     def _parts(self, kind: str) -> Array:
         """Rows whose cross products are the covariance."""

@@ -5,8 +5,6 @@ are not independent, so they do not average out over the rows as those of single
 therefore moved by a share of its column's length, as well as of its own size.
 """
 
-from functools import cached_property
-
 import numpy as np
 
 from regcheck.judge.tolerance import EPSILON, NOISE_FACTOR
@@ -24,20 +22,38 @@ TIES_TO_DOUBLE = 200
 
 class NudgedSolution(Solution):
     def __init__(self, exact: Solution, seed: int) -> None:
-        rows, self.kept, self._exact = exact.rows, exact.kept, exact
-        self.rows, self._random, self._sign = rows, np.random.default_rng(seed), (-1) ** seed
+        self.rows, self.kept = rows, kept = exact.rows, exact.kept
+        self._random, self._sign = np.random.default_rng(seed), -1.0 if seed % 2 else 1.0
         self._of_a_column = OF_A_COLUMN * (1 + np.sqrt(len(rows.y) / ROWS_TO_DOUBLE) + rows.ties / TIES_TO_DOUBLE)
-        x = rows.x[:, self.kept]
-        self._sizes = np.abs(rows.y) + np.abs(rows.offset) + np.abs(x) @ np.abs(exact.coefficients)
-        scaled, y = x[rows.is_used] * rows.roots[:, None], (rows.y - rows.offset)[rows.is_used] * rows.roots
-        self._x = scaled + self._nudges(scaled)
-        self._y = y + self._nudges((np.abs(rows.y) + np.abs(rows.offset))[rows.is_used] * rows.roots)
-        basis, triangle = np.linalg.qr(self._x)
-        signs = np.where(triangle.diagonal() < 0, -1.0, 1.0)
-        self._basis, self.triangle = basis * signs, triangle * signs[:, None]
+        x, y, y_sizes = rows.x[:, kept], rows.y - rows.offset, np.abs(rows.y) + np.abs(rows.offset)
+        scaled_x = x[rows.is_used] * rows.roots[:, None]
+        scaled_y = y[rows.is_used] * rows.roots + self._nudges(y_sizes[rows.is_used] * rows.roots)
+        basis, self.triangle = np.linalg.qr(scaled_x + self._nudges(scaled_x))
         self.inverse = np.linalg.inv(self.triangle)
-        self.effects = self._y @ self._basis
+        self.effects = scaled_y @ basis
         self.coefficients = self.inverse @ self.effects
+
+        # The results get rounding of their own, since the fit would follow any nudge to a row of leverage near 1.
+        sizes = y_sizes + np.abs(x) @ np.abs(exact.coefficients)
+        own = self._up_or_down(self._sizes_for(sizes[rows.is_used] * rows.roots))
+        self.residuals = y - x @ self.coefficients + self.blur(sizes)
+        self.residuals[rows.is_used] = (scaled_y - basis @ self.effects + own) / rows.roots
+        self.fitted = rows.y - self.residuals
+        self.basis = basis + self._up_or_down(np.full(basis.shape, OF_AN_ENTRY + self._of_a_column))
+        self.room = 1 - np.einsum("ij,ij->i", self.basis, self.basis)
+        if rows.problem.new_x is not None:
+            new_x = rows.problem.new_x[:, kept]
+            moved = new_x @ (self.coefficients - exact.coefficients)
+            self.predicted = exact.predicted + moved + self.blur(np.abs(new_x) @ np.abs(self.coefficients))
+            self.new_basis = new_x @ self.inverse
+        if rows.x.shape[1] <= 2:
+            self.moments = self._moments(np.column_stack([rows.x[:, -1], rows.y]))
+
+    def _moments(self, data: Array) -> Moments:
+        data = data + self._nudges(data)
+        means = data.mean(axis=0)
+        (sxx, sxy), (_, syy) = (data - means).T @ (data - means)
+        return Moments(means[0], means[1], sxx, syy, sxy)
 
     def _sizes_for(self, columns: Array) -> Array:
         return np.asarray(OF_AN_ENTRY * np.abs(columns) + self._of_a_column * lengths(columns))
@@ -51,52 +67,3 @@ class NudgedSolution(Solution):
 
     def blur(self, size: float | Array) -> float | Array:
         return self._sign * NOISE_FACTOR * EPSILON * size
-
-    @cached_property
-    def _outputs(self) -> tuple[Array, Array]:
-        """The basis and the residuals, with rounding of their own: a fit would follow a row of leverage near 1."""
-        rows = self.rows
-        basis = self._basis + self._up_or_down(np.full(self._basis.shape, OF_AN_ENTRY + self._of_a_column))
-        residuals = rows.y - rows.offset - rows.x[:, self.kept] @ self.coefficients + self.blur(self._sizes)
-        own = self._up_or_down(self._sizes_for(self._sizes[rows.is_used] * rows.roots))
-        residuals[rows.is_used] = (self._y - self._basis @ self.effects + own) / rows.roots
-        return basis, residuals
-
-    @cached_property
-    def basis(self) -> Array:
-        return self._outputs[0]
-
-    @cached_property
-    def residuals(self) -> Array:
-        return self._outputs[1]
-
-    @cached_property
-    def fitted(self) -> Array:
-        return self.rows.y - self.residuals
-
-    @cached_property
-    def room(self) -> Array:
-        return np.asarray(1 - (self.basis**2).sum(axis=1))
-
-    @cached_property
-    def _new_x(self) -> Array:
-        assert self.rows.problem.new_x is not None
-        return self.rows.problem.new_x[:, self.kept]
-
-    @cached_property
-    def predicted(self) -> Array:
-        moved = self._new_x @ (self.coefficients - self._exact.coefficients)
-        return np.asarray(self._exact.predicted + moved + self.blur(np.abs(self._new_x) @ np.abs(self.coefficients)))
-
-    @cached_property
-    def new_basis(self) -> Array:
-        return self._new_x @ self.inverse
-
-    @cached_property
-    def moments(self) -> Moments:
-        data = np.column_stack([self.rows.x[:, -1], self.rows.y])
-        _ = self._outputs  # the random numbers are drawn in one order, whatever is asked for first
-        data += self._nudges(data)
-        means = data.mean(axis=0)
-        (sxx, sxy), (_, syy) = (data - means).T @ (data - means)
-        return Moments(means[0], means[1], sxx, syy, sxy)

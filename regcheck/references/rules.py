@@ -12,7 +12,7 @@ from regcheck.model.quantities import COVARIANCES, QUANTITIES
 from regcheck.references.measured import Measured
 from regcheck.references.values import DURBIN_WATSON_P
 
-Mask = NDArray[np.bool_] | bool
+Mask = NDArray[np.bool_] | np.bool_ | bool
 Doubt = tuple[Mask, str]
 
 DIVISORS = ["error_length", "total_length", "room", "share_without_row", "spread_of_squares", "spread_of_residuals"]
