@@ -72,7 +72,7 @@ def test_a_single_wrong_quantity_is_exit_1(cli, name):
         {"saturated": {"sigma": 0}},
         {"perfect-fit": {"sigma": 1e-9}},
         {"perfect-fit": {"std_errors": [1e-9, 1e-9]}},
-        {"missing-values": {"residuals": {"1": 0}}},
+        {"missing-values": {"residuals": [0] * 16}},
         {"ad-spend": {"n_obs": 10.0000001}},
         {"ad-spend": {"n_obs": 10, "error": "it broke"}},
         {"ad-spend": {"error": ""}},

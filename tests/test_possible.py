@@ -60,6 +60,7 @@ def test_impossible(id, name, value):
         ("perfect-fit", "p_values", ["<0.001", 2.2e-16]),
         ("perfect-fit", "t_values", [math.inf * sign for sign in SIGNS]),
         ("perfect-fit", "f_statistic", 1e16),
+        ("perfect-fit", "breusch_pagan", -math.inf),
         ("perfect-fit", "log_likelihood", math.inf),
         ("uneven-weights", "correlation", 1.0000001),
     ],

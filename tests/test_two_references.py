@@ -88,3 +88,11 @@ def test_intervals_are_the_rule_to_the_last_bit(case):
             edges = [math.nextafter(low, -math.inf), low, high, math.nextafter(high, math.inf)]
             found = [judged(case, {name: {label: edge}})["passed"] for edge in edges]
             assert found == [False, True, True, False]
+
+
+def test_a_case_of_format_1_gets_its_exact_answer_once_something_differs():
+    case = case_with(sigma=Reference([2.5], [0.0]))
+    old = Case(case.id, case.model, case.inputs, case.answers._replace(has_exact=False), case.about)
+    [right] = regcheck.case("ad-spend").references["sigma"].values
+    assert [judged(old, {"sigma": sigma})["passed"] for sigma in (2.5, right, (2.5 + right) / 2)] == [True, True, False]
+    assert not judged(case, {"sigma": right})["passed"]

@@ -71,6 +71,10 @@ def impossible(case: Case, name: str, unchecked: Iterable[tuple[int, float]]) ->
     general, narrower = _general_range(case, name), _from_the_fit(case, name)
     found = {}
     for position, yours in unchecked:
+        if position >= 0 and name in case.references and not general.holds(case.references[name].values[position]):
+            continue  # rounding takes even R out of the range here
+        if name == "breusch_pagan" and yours == -math.inf:
+            continue  # n R squared by subtraction, where rounding leaves every squared residual the same
         if not general.holds(yours):
             found[position] = Impossible(yours, general)
         elif narrower and position >= 0 and not (possible := narrower(position)).holds(yours):
@@ -79,11 +83,8 @@ def impossible(case: Case, name: str, unchecked: Iterable[tuple[int, float]]) ->
 
 
 def _general_range(case: Case, name: str) -> Range:
-    is_full_rank = len(case.kept.columns) == len(case.columns)
     if name == "breusch_pagan":  # n times a share, though with weights it follows their scale
         return _NOT_NEGATIVE if case.model.weights_column else Range(0, case.n_rows, SLACK * case.n_rows)
-    if name == "vif" and is_full_rank:
-        return _NOT_NEGATIVE
     if name in _SUMS_BEHIND and QUANTITIES[name].kind == "real" and not _is_perfect(case):
         return _NOT_NEGATIVE
     if name.endswith("_sum_sq") or name in ("sxx", "syy"):

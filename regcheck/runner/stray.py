@@ -17,9 +17,6 @@ _LOG_WORDS = {"meta", "log", "trace", "debug", "info", "warn", "warning", "error
 _KEY_OF_OBJECT = re.compile(r"""["']([^"'{}]{1,200})["']\s*:\s*(?:\[\s*)?\{(?=\s*(?:["']([^"']{1,60}))?)""")
 _CUT_IN_ID = re.compile(r'\{\s*"([^"{}:]{1,200})"?\s*:?')
 _QUANTITY_KEY = re.compile(r'"([^"{}:,]{1,60})"\s*:')
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
-_BARE_TOKEN = re.compile(r'[^\s{}\[\],:"]+')
-_JSON_TOKEN = re.compile(r"true|false|null|NaN|-?Infinity|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?")
 
 
 class Stray(NamedTuple):
@@ -114,18 +111,12 @@ def _is_fragment(line: str, suite: Suite) -> bool:
 
 
 def _problem(line: str) -> str:
-    bare = _STRING.sub('""', line)
-    if line.count('"') % 2 == 0 and line.startswith("{") and line.endswith("}"):
-        if not re.match(r"\{\s*\"", line):
-            return "JSON needs double quotes around its names"
-        if bad := next((token[0] for token in _BARE_TOKEN.finditer(bare) if not _JSON_TOKEN.fullmatch(token[0])), None):
-            return f"{quoted(bad)} is not JSON. Where there is no number, print null or NaN"
-    if bare.count("{") != bare.count("}") or "{" not in line or line.startswith('"'):
+    if line.count("{") != line.count("}") or "{" not in line or line.startswith('"'):
         return CUT_SHORT
     if not (line.startswith("{") and line.endswith("}")):
         return "it shares its line with other text"
     try:
         parse_json(line.encode())
     except RegcheckError as error:
-        return error.message
+        return "JSON needs double quotes" if line.startswith("{'") else f"{error.message}. {error.hint}".rstrip(". ")
     return CUT_SHORT
