@@ -1,6 +1,8 @@
 """CSV tables, for data and results alike."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from regcheck.errors import RegcheckError
 from regcheck.model.formula import variables_of
@@ -46,6 +48,24 @@ def test_a_note_may_hold_line_breaks_commas_and_quotes():
     read = table('x,y,note\n1,2,"first\nred, green, blue"\n\n , ,\n3,4,5" pipe\n5,6,"said ""no""" \n')
     assert read.columns[1:] == [["2", "4", "6"], ["first\nred, green, blue", '5" pipe', 'said "no"']]
     assert list(read.lines) == [3, 6, 7]
+
+
+CELLS = st.sampled_from(
+    ["1", "a", "", " b ", '"c"', '""', '"d,e"', '"f""g"', 'h"', '"i" ', ' "j"', '"k"l"m"', '"', "\r"]
+)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.lists(CELLS, min_size=2, max_size=2) | st.lists(CELLS, max_size=3), max_size=3), st.booleans())
+def test_the_quick_way_for_regular_text_reads_what_csv_reads(rows, is_ended):
+    def outcome(text):
+        try:
+            return table(text).columns
+        except RegcheckError:
+            return None
+
+    text = "\n".join(map(",".join, [["x", "y"], *rows])) + "\n" * is_ended
+    assert outcome(text) == outcome("\n" + text)  # a blank line above the header rules the quick way out
 
 
 def test_a_table_says_which_cells_stood_in_quotes():

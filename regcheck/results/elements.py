@@ -1,6 +1,6 @@
 """Which element of a vector or a matrix each cell stands for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from regcheck.errors import RegcheckError, counted, listed, quoted
@@ -40,7 +40,7 @@ class Finder:
     def by_label(self, keyed: Mapping[str, Any], axis: Axis) -> Sequence[int]:
         """Raises on a label that names no element, or an element that is named twice."""
         positions = self.positions(keyed, axis)
-        refuse_repeats(list(keyed), positions)
+        refuse_repeats(keyed, positions)
         return positions
 
     def positions(self, keyed: Mapping[str, Any], axis: Axis) -> Sequence[int]:
@@ -70,7 +70,7 @@ class Finder:
         return f"{guess}Give them all in R's order ({listed(names, 12)}), or key some by label."
 
 
-def refuse_repeats(labels: Sequence[str], positions: Sequence[int]) -> None:
+def refuse_repeats(labels: Iterable[str], positions: Sequence[int]) -> None:
     if isinstance(positions, range) or len(set(positions)) == len(positions):
         return
     seen: dict[int, str] = {}

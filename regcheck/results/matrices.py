@@ -102,7 +102,7 @@ def _by_pairs(keyed: dict[str, Any], names: list[str], grid: Grid, finder: Finde
     )
     width = len(names)
     positions = _as_range([row_at[row] * width + column_at[column] for row, column in pairs])
-    refuse_repeats(list(keyed), positions)
+    refuse_repeats(keyed, positions)
     return positions
 
 

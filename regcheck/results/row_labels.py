@@ -4,6 +4,7 @@ The reading is chosen by which rows have a number, against the rows that R uses.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from regcheck.errors import RegcheckError, listed, quoted
@@ -20,7 +21,7 @@ Readings = dict[str, Sequence[int]]
 
 
 def row_positions(keyed: Mapping[str, Any], case: Case, axis: Axis) -> Sequence[int]:
-    labels, size = list(keyed), case.size(axis)
+    labels, size = tuple(keyed), case.size(axis)
     numbers = _numbers(labels)
     is_own = isinstance(keyed, FromRecord)
     counts_from_zero = isinstance(keyed, FromPandas) and not (_is_unbroken(numbers) and min(numbers) == 1)
@@ -53,7 +54,8 @@ def row_positions(keyed: Mapping[str, Any], case: Case, axis: Axis) -> Sequence[
     return _only(rivals, in_order=False)
 
 
-def _numbers(labels: list[str]) -> Sequence[int]:
+@lru_cache(maxsize=1)  # one vector's labels are usually the next one's
+def _numbers(labels: tuple[str, ...]) -> Sequence[int]:
     if not all(map(str.isdecimal, labels)) or max(map(len, labels)) >= 20:
         return []
     numbers = list(map(int, labels))
@@ -92,7 +94,7 @@ def _only(readings: Readings, in_order: bool) -> Sequence[int]:
     return readings[distinct[(ordered or list(distinct))[0]]]
 
 
-def _unknown(labels: list[str], numbers: Sequence[int], names: Mapping[str, int], size: int) -> RegcheckError:
+def _unknown(labels: Sequence[str], numbers: Sequence[int], names: Mapping[str, int], size: int) -> RegcheckError:
     hint = f"Rows are numbered from 1 to {size:,}, or from 0 to {size - 1:,}."
     if names:
         hint += f" Their names work too: {listed(map(quoted, names), 3)}."

@@ -1,6 +1,9 @@
 """Results as CSV: the sheet of case, quantity, label and value, or a plain coefficient table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, count, pairwise
+from operator import ne, not_
+from typing import TypeVar
 
 from regcheck.errors import RegcheckError, listed, quoted
 from regcheck.model import axes
@@ -9,6 +12,8 @@ from regcheck.results.bundles import limit_named
 from regcheck.results.entry import Entry
 from regcheck.store.suite import Suite
 from regcheck.text.table import Table, read_table
+
+T = TypeVar("T")
 
 SHEET_COLUMNS = ["case", "quantity", "label", "value"]
 
@@ -39,25 +44,36 @@ def _sheet_columns(table: Table) -> list[list[str]]:
     named = {"label": [""] * len(table.lines)} | dict(zip(header, table.columns, strict=True))
     cases, quantities, labels, values = (named[name] for name in SHEET_COLUMNS)
     meta = {case for case in set(cases) if case.casefold() == "meta"}  # free text, where a comma is no decimal mark
-    numbers = ["" if case in meta else value for case, value in zip(cases, values, strict=True)]
+    numbers = ["" if case in meta else value for case, value in zip(cases, values, strict=True)] if meta else values
     [numbers] = table._replace(columns=[numbers]).with_decimal_points([0]).columns
-    return [cases, quantities, labels, [number or value for number, value in zip(numbers, values, strict=True)]]
+    values = [number or value for number, value in zip(numbers, values, strict=True)] if meta else numbers
+    return [cases, quantities, labels, values]
+
+
+def _vectors(cases: list[str], quantities: list[str], suite: Suite) -> dict[tuple[str, str], list[slice]]:
+    """The runs of rows that make up each vector. They belong together however each spells its names."""
+    changes = {0, len(cases)}
+    for column in (cases, quantities):
+        changes.update(compress(count(1), map(ne, column, column[1:])))
+    ids = {case: suite.spelt(case) or case for case in set(cases)}
+    folded = {name: fold(name) for name in set(quantities)}
+    runs: dict[tuple[str, str], list[slice]] = {}
+    for start, stop in pairwise(sorted(changes)):
+        runs.setdefault((ids[cases[start]], folded[quantities[start]]), []).append(slice(start, stop))
+    return runs
 
 
 def _sheet_entries(table: Table, source: str, suite: Suite) -> Iterator[Entry]:
-    cases, quantities, labels, values = _sheet_columns(table)
-    # The rows of one vector belong together, however each spells its names.
-    ids = {case: suite.spelt(case) or case for case in set(cases)}
-    folded = {name: fold(name) for name in set(quantities)}
-    groups: dict[tuple[str, str], tuple[int, str, list[str], dict[str, str]]] = {}
-    for line, case, name, label, value in zip(table.lines, cases, quantities, labels, values, strict=True):
-        key = ids[case], folded[name]
-        _, _, unlabelled, labelled = groups.get(key) or groups.setdefault(key, (line, name, [], {}))
-        if not label:
-            unlabelled.append(value)
-        elif value:  # a blank is a part of the sheet that was not filled in
-            _add_once(labelled, label, value, line)
-    for (id, _), (line, name, unlabelled, labelled) in groups.items():
+    cases, quantities, *columns = _sheet_columns(table)
+    for (id, _), runs in _vectors(cases, quantities, suite).items():
+        line, name = table.lines[runs[0].start], quantities[runs[0].start]
+        labels, values = (_joined(column, runs) for column in columns)
+        unlabelled = [] if all(labels) else list(compress(values, map(not_, labels)))
+        # A blank value is a part of the sheet that was not filled in.
+        filled: Sequence[object] = list(map(all, zip(labels, values, strict=True))) if unlabelled else values
+        labelled = dict(compress(zip(labels, values, strict=True), filled))
+        if len(labelled) < len(values) - len(unlabelled):
+            _refuse_repeats(compress(zip(_joined(table.lines, runs), labels, strict=True), filled))
         is_scalar = is_quantity(name) and find_quantity(name).axis is axes.SCALAR and fold(name) != "fstatistic"
         if is_scalar or not is_quantity(name):
             unlabelled = [cell for cell in unlabelled if cell]
@@ -69,10 +85,19 @@ def _sheet_entries(table: Table, source: str, suite: Suite) -> Iterator[Entry]:
             yield Entry(f"{source}: line {line}", id, name, labelled or _one_or_all(unlabelled))
 
 
-def _add_once(values: dict[str, str], label: str, value: str, line: int) -> None:
-    if label in values:
-        raise RegcheckError(f"line {line}: {quoted(label)} is given twice", "Keep one of them.")
-    values[label] = value
+def _joined(column: Sequence[T], runs: list[slice]) -> list[T]:
+    joined: list[T] = []
+    for run in runs:
+        joined += column[run]
+    return joined
+
+
+def _refuse_repeats(labels: Iterable[tuple[int, str]]) -> None:
+    seen = set()
+    for line, label in labels:
+        if label in seen:
+            raise RegcheckError(f"line {line}: {quoted(label)} is given twice", "Keep one of them.")
+        seen.add(label)
 
 
 def _one_or_all(cells: list[str]) -> str | list[str]:
@@ -103,10 +128,8 @@ def _table_entries(table: Table, source: str, case: str) -> Iterator[Entry]:
                 f"unknown column {quoted(heading)}", f"A coefficient table may hold term, {listed(known)}."
             )
     table = table.with_decimal_points(list(columns))
-    labels: dict[str, str] = {}
-    if label is not None:
-        for line, cell in zip(table.lines, table.columns[label], strict=True):
-            _add_once(labels, cell, "", line)
+    labels = [] if label is None else table.columns[label]
+    _refuse_repeats(zip(table.lines, labels, strict=False))
     for place, name in columns.items():
         values = [cell or None for cell in table.columns[place]]  # pandas writes NaN as a blank
         yield Entry(source, case, name, dict(zip(labels, values, strict=True)) if labels else values)

@@ -4,6 +4,8 @@ import math
 import re
 from numbers import Number
 
+import jiter
+
 from regcheck.errors import RegcheckError, quoted
 
 NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,4})?")
@@ -53,13 +55,15 @@ def number_in(cell: object, is_p_value: bool) -> float:
 
 def plain_numbers(cells: list[str]) -> list[float] | None:
     """What `number_in` gives for each cell, but at once. None where some cell needs a closer look."""
-    marks = ",".join(cells).encode().translate(_DIGITS_ALIKE, b"+-")
-    if marks.translate(None, b"0.e,NA") or b"e00000" in marks:
+    text = ",".join(cells).encode(errors="replace").replace(b"NA", b"NaN")
+    marks = text.translate(_DIGITS_ALIKE, b"+-")
+    if marks.translate(None, b"0.e,Na") or b"e00000" in marks:
         return None
     try:
-        return list(map(float, map({"NA": "nan"}.get, cells, cells) if b"N" in marks else cells))
-    except ValueError:
+        numbers = list(map(float, jiter.from_json(b"[%b]" % text)))  # several times as fast as float alone
+    except (ValueError, OverflowError):
         return None
+    return numbers if len(numbers) == len(cells) else None
 
 
 def holds_number(value: object) -> bool:

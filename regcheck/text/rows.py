@@ -13,6 +13,7 @@ Batch = tuple[Sequence[int], list[list[str]]]
 """Line numbers, and the cells of the rows that end on them."""
 
 _END = "\ud800"  # no text holds half of a surrogate pair
+_STRETCH = 30_000
 _BREAK = r"\r\n?|\n"
 _VALUE = "|".join([r"\W*\d[\W\de]*", "true", "false", "-?inf", *NO_NUMBER])
 _HINT = 'Close or remove that quote. A quote that belongs to the text is written twice, as in "5"" pipe".'
@@ -45,6 +46,32 @@ def batches(text: str, separator: str, size: int) -> Iterator[Batch]:
     if last != [_END]:
         line = (ends[-2] if rows else done) + _height(last[:-1])
         raise RegcheckError(f"line {line} opens a quote that is never closed", _HINT)
+
+
+def regular_columns(text: str, separator: str, width: int) -> Iterator[list[list[str]] | None]:
+    """A stretch of columns at a time, for text as programs write it. None at the first stretch that needs csv.
+
+    It spares the list for each row, which is most of the time that csv takes.
+    """
+    start = 0
+    while start < len(text):
+        stop = text.find("\n", start + _STRETCH) + 1 or len(text)
+        stretch = text[start:stop].removesuffix("\n").removesuffix("\r")
+        lines = stretch.split("\r\n" if "\r" in stretch else "\n")
+        marked = separator + f"{separator}\n{separator}".join(lines)
+        cells = _unquoted(marked, separator).split(separator)
+        ends = cells[width + 1 :: width + 1]
+        is_even = len(cells) == len(lines) * (width + 1) and ends.count("\n") == len(lines) - 1 == marked.count("\n")
+        yield [cells[1 + place :: width + 1] for place in range(width)] if is_even and "\r" not in marked else None
+        start = stop
+
+
+def _unquoted(text: str, separator: str) -> str:
+    """Empty, unless each quote opens at the start of a cell and closes within it."""
+    parts = text.split('"')
+    if len(parts) > 1 and (len(parts) != 2 * text.count(f'{separator}"') + 1 or separator in "".join(parts[1::2])):
+        return ""
+    return "".join(parts)
 
 
 def refuse_swallowed_rows(batch: Batch, separator: str, width: int) -> None:

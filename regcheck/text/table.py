@@ -12,7 +12,7 @@ from typing import NamedTuple
 from regcheck import limits
 from regcheck.errors import RegcheckError, counted, quoted
 from regcheck.text.cells import NUMBER
-from regcheck.text.rows import Batch, batches, refuse_swallowed_rows
+from regcheck.text.rows import Batch, batches, refuse_swallowed_rows, regular_columns
 
 _DECIMAL = re.compile(r"[+\u2212-]?[0-9]*([.,])[0-9]+(?:[eE][+-]?[0-9]+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+\u2212-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -21,6 +21,8 @@ _SEPARATORS = ",;\t|"
 
 Row = tuple[int, list[str]]
 """A line number and the cells."""
+Body = tuple[Sequence[int], list[list[str]]]
+"""The line numbers and the columns under a header."""
 
 
 class Table(NamedTuple):
@@ -87,22 +89,47 @@ def read_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | Non
     width = len(header)
     if width == 1:  # nothing to separate, so a comma can only be part of a value
         separator = ";"
+    lines, columns = (line == 1 and _regular_body(text, separator, width)) or _any_body(text, separator, width, line)
+    if all("" in column for column in columns):
+        filled = list(map(any, zip(*columns, strict=True)))
+        lines, columns = array("l", compress(lines, filled)), [list(compress(column, filled)) for column in columns]
+    return Table(header, lines, list(map(_unguarded, columns)) if "'" in text else columns, separator, text)
+
+
+def _regular_body(text: str, separator: str, width: int) -> Body | None:
+    columns: list[list[str]] = [[] for _ in range(width)]
+    for parts in regular_columns(text, separator, width):
+        if parts is None:
+            return None
+        for column, part in zip(columns, parts, strict=True):
+            column += _stripped(part)
+    for column in columns:
+        del column[0]
+    return range(2, len(columns[0]) + 2), columns
+
+
+def _any_body(text: str, separator: str, width: int, header_line: int) -> Body:
     lines = array("l")
     columns: list[list[str]] = [[] for _ in range(width)]
     for batch in batches(text, separator, 1000):
         numbers, rows = batch
         if not isinstance(numbers, range):
             refuse_swallowed_rows(batch, separator, width)
-        if numbers and (numbers[0] <= line or set(map(len, rows)) != {width}):
-            numbers, rows = _whole_rows(batch, line, width, separator)
+        if numbers and (numbers[0] <= header_line or set(map(len, rows)) != {width}):
+            numbers, rows = _whole_rows(batch, header_line, width, separator)
         lines.extend(numbers)
         for column, part in zip(columns, zip(*rows, strict=False), strict=False):
-            seen: dict[str, str] = {}
-            column += map(seen.setdefault, part, map(str.strip, part))  # repeated names share one string
-    if all("" in column for column in columns):
-        filled = list(map(any, zip(*columns, strict=True)))
-        lines, columns = array("l", compress(lines, filled)), [list(compress(column, filled)) for column in columns]
-    return Table(header, lines, list(map(_unguarded, columns)) if "'" in text else columns, separator, text)
+            column += _stripped(part)
+    return lines, columns
+
+
+def _stripped(cells: Sequence[str]) -> Iterable[str]:
+    """Where names repeat, they share one string."""
+    if cells[0] == cells[-1] and cells.count(cells[0]) == len(cells):
+        return [cells[0].strip()] * len(cells)
+    if cells[0] not in cells[1:20]:
+        return map(str.strip, cells)
+    return map({cell: cell.strip() for cell in set(cells)}.__getitem__, cells)
 
 
 def _whole_rows(batch: Batch, header_line: int, width: int, separator: str) -> Batch:
