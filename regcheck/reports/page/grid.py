@@ -42,7 +42,6 @@ Families = dict[str, list[str]]
 def grid(record: Record) -> Iterator[str]:
     shown = {check["quantity"] for check in record["checks"] if check["verdict"] != "missing" or check["fails"]}
     checks = {id: {check["quantity"]: check for check in own} for id, own in wording.checks_by_case(record).items()}
-    yield "<h2>Digits of agreement</h2>"
     for number, families in enumerate(_blocks(shown)):
         rows = _rows(record, checks, families, with_unanswered=number == 0)
         yield scrolling_table(_head(families), rows, "grid")

@@ -20,12 +20,14 @@ from regcheck.verdict.record import Record
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _HOW_TO_READ = (
     "In the plots, the right answers are blue, and yours are orange crosses and dashes. "
-    "A case's SHA-256 is that of its data file as `regcheck export` writes it."
+    "A case's SHA-256 is that of its data file as regcheck export writes it."
 )
 
 
-def html_report(record: Record, suite: Suite, answers: Mapping[str, Answer] = {}) -> str:
+def html_report(record: Record, suite: Suite, answers: Mapping[str, Answer]) -> str:
     heading = f"{wording.verdict_word(record)}: {wording.title(record)}"
+    findings = list(_findings(record))
+    sections = ["Digits of agreement", *["Differences"] * bool(findings), "Cases", "What was run"]
     parts = [
         '<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content="width=device-width">',
         "<meta name=generator content=regcheck>",
@@ -33,11 +35,16 @@ def html_report(record: Record, suite: Suite, answers: Mapping[str, Answer] = {}
         f"<style>{Path(__file__).with_name('style.css').read_text()}</style>",
         f"<header class={'passed' if record['passed'] else 'failed'}>{tag('h1', heading)}",
         *(tag("p", line) for line in (wording.totals(record) + ".", *wording.notes(record))),
-        "</header>",
+        *map(log, wording.faults(record)),
+        f"<nav>{''.join(f'<a href=#{name.split()[0].lower()}>{name}</a>' for name in sections)}</nav></header>",
+        "<h2 id=digits>Digits of agreement</h2>",
         *grid(record),
-        *_findings(record),
+        "<div id=differences>",
+        *findings,
+        "</div><h2 id=cases>Cases</h2>",
         *_cases(record, suite, answers),
-        *_provenance(record),
+        "<h2 id=what>What was run</h2>",
+        _provenance(record),
     ]
     return "\n".join(parts) + "\n</html>\n"
 
@@ -50,24 +57,31 @@ def _findings(record: Record) -> Iterator[str]:
         if checks:
             yield tag("h2", heading)
         for group in differences.groups(record, checks):
-            yield tag("h3", group.heading) + tag("p", f"{group.explanation} {group.fix}")
-            if group.accept and verdict == "mismatch":
-                yield f"<p class=muted>If deliberate: {tag('code', f'--accept {group.accept}')}</p>"
-            rows = [differences.difference_row(check) for check in group.checks]
-            yield table(differences.DIFFERENCE_HEADINGS, rows[:8], "differences")
-            if rest := rows[8:]:
-                more = table(differences.DIFFERENCE_HEADINGS, rest, "differences")
-                yield f"<details><summary>{len(rest):,} more</summary>{more}</details>"
+            yield from _group(group, may_accept=verdict == "mismatch")
     if missing := wording.required_but_missing(record):
         yield "<h2>Required, but not supplied whole</h2>"
         yield table(["quantity", "cases"], [[name, ", ".join(ids)] for name, ids in missing.items()], "facts")
+
+
+def _group(group: differences.Group, may_accept: bool) -> Iterator[str]:
+    yield tag("h3", group.heading) + tag("p", f"{group.explanation} {group.fix}")
+    reference = wording.reference_name(group.checks, heading=True)
+    headings = [reference if heading == "R" else heading for heading in differences.DIFFERENCE_HEADINGS]
+    rows = [differences.difference_row(check) for check in group.checks]
+    yield table(headings, rows[:8], "differences")
+    if rest := rows[8:]:
+        yield f"<details><summary>{len(rest):,} more</summary>{table(headings, rest, 'differences')}</details>"
+    if code := group.checks[0].get("r_code"):
+        yield f"<p class=muted>The first, in R: {tag('code', code)}</p>"
+    if group.accept and may_accept:
+        yield f"<p class=muted>If deliberate: {tag('code', f'--accept {group.accept}')}</p>"
 
 
 def _cases(record: Record, suite: Suite, answers: Mapping[str, Answer]) -> Iterator[str]:
     checks_by_case = wording.checks_by_case(record)
     opened = next((case for case in record["cases"] if case["fails"]), None)
     drawn: list[Drawing] = []
-    yield "<h2>Cases</h2>" + tag("p", _HOW_TO_READ, "muted")
+    yield tag("p", _HOW_TO_READ, "muted")
     for number, result in enumerate(record["cases"]):
         if result["status"] == "missing":
             continue
@@ -89,7 +103,7 @@ def _cases(record: Record, suite: Suite, answers: Mapping[str, Answer]) -> Itera
     yield f"<svg class=symbols aria-hidden=true>{svg.symbols(drawn)}</svg>"
 
 
-def _provenance(record: Record) -> Iterator[str]:
+def _provenance(record: Record) -> str:
     tolerance = record["tolerance"]
     rule = f"|yours - right| <= {tolerance['rtol']:g} * |right| + {tolerance['noise_factor']:g} * noise, for each"
     rule += " element, where right is R's value or the exact answer." if "R" in record["versions"] else " element."
@@ -110,4 +124,4 @@ def _provenance(record: Record) -> Iterator[str]:
         *([("Baseline", record["baseline"]["name"])] if record["baseline"] else []),
         *(("Input", f"{each['name']}, SHA-256 {each['sha256']}") for each in record["inputs"]),
     ]
-    yield "<h2>What was run</h2>" + facts(pairs)
+    return facts(pairs)
