@@ -36,7 +36,7 @@ def design_of(draft: Draft) -> Design | None:
     if cluster is not None:
         if np.isnan(cluster).any() or len(distinct(cluster[complete])) < 2:
             return None
-        cluster = np.searchsorted(distinct(cluster), cluster) + 1.0
+        cluster = np.searchsorted(distinct(cluster), cluster).astype(float) + 1
     coding = _coding(draft, levels)
     names = [["(Intercept)"] * draft.intercept, *map(_column_names, coding)]
     columns, assign = [name for part in names for name in part], [at for at, part in enumerate(names) for _ in part]

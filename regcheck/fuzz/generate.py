@@ -123,7 +123,7 @@ def _new_rows(chance: Chance, draft: Draft) -> dict[str, Array]:
     def values(name: str) -> Array:
         column = draft.data[name]
         if name in draft.factors or reach == 0:
-            return column[own]
+            return np.asarray(column[own])
         if reach is None:
             return np.zeros(count)
         return np.asarray(column[own] + reach * (column[other] - column[own] if reach == 0.5 else np.ptp(column) or 1))

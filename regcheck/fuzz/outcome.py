@@ -1,0 +1,43 @@
+"""What is remembered of a problem once it has been judged. It is little, since there may be many thousands."""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from regcheck.fuzz.design import design_of
+from regcheck.fuzz.draft import Draft
+from regcheck.fuzz.symptoms import Symptoms
+from regcheck.fuzz.traits import traits_of
+from regcheck.model.case import Case
+
+Status = Literal["judged", "error", "skipped", "unchecked", "untried"]
+
+
+class Failure(NamedTuple):
+    symptoms: Symptoms
+    results: bytes
+    """A results file that holds the answer as it was written."""
+    error: str
+
+
+class Outcome:
+    def __init__(self, case: Case, draft: Draft, is_given: bool) -> None:
+        self.id, self.draft, self._kept = case.id, draft, case.kept
+        self.given = case if is_given else None
+        """A case that existed before, which its draft may only resemble."""
+        self.cells = case.n_rows * len(case.columns)
+        self.status: Status = "untried"
+        self.supplied: Collection[str] = ()
+        self.failure: Failure | None = None
+
+    @property
+    def symptoms(self) -> Symptoms:
+        return self.failure.symptoms if self.failure else {}
+
+    @cached_property
+    def traits(self) -> frozenset[str]:
+        if self.given:
+            return traits_of(self.draft, self.given.problem, self._kept)
+        design = design_of(self.draft)
+        assert design is not None
+        return traits_of(self.draft, design.problem, self._kept)
