@@ -1,6 +1,11 @@
 """Seeded data on which rounding is at its worst: ties, perfect fits, wild weights, and values far from 0."""
 
 import numpy as np
+import pytest
+import solvers
+from support import core_values
+
+import regcheck
 
 
 def awkward(seed):
@@ -33,3 +38,34 @@ def awkward(seed):
         data["w"] = [10 ** random.uniform(-6, 6, n), one_heavy, random.integers(1, 4, n) / 10][random.integers(3)]
     used = {name: column.tolist() for name, column in data.items() if name in right + "yw"}
     return f"y ~ {right}", used, "w" if "w" in used else None
+
+
+def assert_no_alarm(case):
+    for solver in solvers.STABLE:
+        regcheck.assert_matches(case, solvers.solve_case(case, solver))
+    if case.n_rows <= 500:  # beyond which it is slow
+        regcheck.assert_matches(case, solvers.solve_exactly(case))
+    regcheck.assert_matches(case, core_values(case), require="*")
+
+
+def assert_one_in_a_million_fails(case):
+    """In each value that is well determined: every stable solver has 10 digits of it. Returns how many those are."""
+    answers = [solvers.solve_case(case, solver) for solver in solvers.STABLE]
+    spoilt = {}
+    for name in ("coefficients", "std_errors", "sigma", "ss_residual", "fitted", "leverage"):
+        values = np.array([np.ravel(answer[name]) for answer in answers])
+        largest = np.abs(values[0]).argmax()
+        if np.ptp(values[:, largest]) < 1e-10 * abs(values[0, largest]) and not (name != "fitted" and is_rough(case)):
+            spoilt[name] = values[0] * np.where(np.arange(values.shape[1]) == largest, 1 + 1e-6, 1)
+    if spoilt:
+        with pytest.raises(AssertionError, match=f" {len(spoilt)} differ"):
+            regcheck.assert_matches(case, spoilt)
+    return len(spoilt)
+
+
+def is_rough(case):
+    """The residuals are among the last digits of the data, where solvers may agree and yet all be off."""
+    x, y, w = solvers.used_part(case)
+    beta = solvers.householder(x * np.sqrt(w)[:, None], y * np.sqrt(w))[0]
+    sizes = np.sqrt(w) * (np.abs(y) + np.abs(x) @ np.abs(beta))
+    return np.abs(np.sqrt(w) * (y - x @ beta)).mean() < 1e-5 * sizes.max()

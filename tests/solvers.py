@@ -69,7 +69,7 @@ def columns_scaled(x, y):
 STABLE = [householder, rows_reversed, plain_householder, givens, scaled_svd]
 
 
-def _problem(case):
+def used_part(case):
     """Complete rows and the columns that R keeps: these solvers have no rule of their own for either."""
     w = np.ones(case.n_rows) if case.weights is None else case.weights
     complete = ~np.isnan(np.column_stack([case.x, case.y, w])).any(axis=1)
@@ -78,14 +78,14 @@ def _problem(case):
 
 
 def solve_case(case, solver):
-    x, y, w = _problem(case)
+    x, y, w = used_part(case)
     beta, factor = solver(x * np.sqrt(w)[:, None], y * np.sqrt(w))
     leverage = w * ((x @ factor) ** 2).sum(axis=1)
     return _statistics(case, y, w, beta, factor @ factor.T, y - x @ beta, leverage)
 
 
 def solve_exactly(case):
-    x, y, w = _problem(case)
+    x, y, w = used_part(case)
     with mpmath.workdps(80):
         big_x, big_y, big_w = (np.vectorize(mpmath.mpf)(part) for part in (x, y, w))
         unscaled = np.array((mpmath.matrix((big_x.T * big_w @ big_x).tolist()) ** -1).tolist())

@@ -70,6 +70,23 @@ def test_the_exact_tail_against_the_f_distribution(positive, negative, ratio):
     assert _probability_negative(weights) == pytest.approx(expected, rel=1e-10, abs=1e-300)
 
 
+@given(SEEDS)
+def test_an_offset_is_taken_from_the_response(seed):
+    random, x, y = design(seed)
+    offset = random.normal(size=len(y))
+    fit, less = regcheck.fit(x, y, offset=offset), regcheck.fit(x, y - offset)
+    assert_same(fit, less, "coefficients residuals r_squared anova_sum_sq hc3_vcov")
+    assert_allclose(fit.fitted, less.fitted + offset)
+
+
+@given(SEEDS)
+def test_clusters_of_one_row_give_hc1_whatever_their_labels(seed):
+    random, x, y = design(seed)
+    for labels in (random.permutation(len(y)), [f"firm {row}" for row in range(len(y))]):
+        fit = regcheck.fit(x, y, cluster=labels)
+        assert_allclose(fit.cluster_vcov, fit.hc1_vcov, atol=1e-12)
+
+
 def test_more_columns_than_rows():
     fit = regcheck.fit(np.random.default_rng(0).normal(size=(3, 5)), [1, 2, 4])
     assert np.isnan(fit.coefficients).tolist() == [False] * 3 + [True] * 3
@@ -80,8 +97,9 @@ def test_no_n_by_n_matrix_is_made():
     x = np.random.default_rng(0).normal(size=20_000)
     fit = regcheck.fit(x, np.sin(x))
     fit.vary(x=fit.x[:20], y=fit.y[:20]).smooth_by_index.sum()  # imports are not the fit's memory
+    names = ("cooks_distance", "durbin_watson_p_less", "smooth_by_fitted", "hc3_vcov", "hac_vcov", "dfbetas")
     tracemalloc.start()
-    values = [getattr(fit, name, None) for name in ("cooks_distance", "durbin_watson_p_less", "smooth_by_fitted")]
+    values = [getattr(fit, name, None) for name in names]
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert all(np.isfinite(value).all() for value in values)

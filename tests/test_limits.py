@@ -2,15 +2,19 @@
 
 import json
 import os
+import re
 import resource
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from support import BASIC, REGCHECK, ROOT, r_values
 
-from regcheck import limits
+from regcheck import RegcheckError, limits
+from regcheck.store.folder import seal
+from regcheck.store.plain_yaml import parse_yaml
 
 GOOD = {"mine": {"n_obs": 10}}
 READING_COMMANDS = [["list"], ["show", "mine", "--plot", "p.png"], ["export", "out"], ["run"]]
@@ -32,7 +36,14 @@ def capped(*words, file_bytes=resource.RLIM_INFINITY):
 
 def edit(path, old, new):
     assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
+    path.write_text(resealed(path.read_text().replace(old, new)))
+
+
+def resealed(text):
+    """The seal guards against accidents. A stranger can make it anew."""
+    with suppress(RegcheckError, AttributeError):
+        return re.sub("seal: .*", f"seal: '{seal(parse_yaml(text))}'", text)
+    return text
 
 
 @pytest.mark.parametrize("name", ["huge.json", "/dev/zero"])
@@ -88,10 +99,10 @@ def test_a_damaged_case_is_refused(cli, own_case, snapshot):
     said, description = [], own_case / "case.yaml"
     whole = description.read_text()
     for old, new in [
-        ("format: 1", "format: 2"),
-        ("format: 1", "format: 1\nformat: 1"),
-        ("format: 1", "format: 1\n---"),
-        ("format: 1", "format: ]"),
+        ("format: 2", "format: 3"),
+        ("format: 2", "format: 2\nformat: 2"),
+        ("format: 2", "format: 2\n---"),
+        ("format: 2", "format: ]"),
         ("  rows: 10", "  rows: 1000000000000"),
         ("  level: 0.95", "  level: high"),
         ("assign: [0, 1]", "assign: [0, 7]"),
@@ -99,7 +110,7 @@ def test_a_damaged_case_is_refused(cli, own_case, snapshot):
         ("model:", "mode:"),
         ("vectors.f64: ", "vectors.f64: 0"),
     ]:
-        description.write_text(whole.replace(old, new))
+        description.write_text(resealed(whole.replace(old, new)))
         ran = cli("compare", GOOD, "--fixtures", "cases")
         assert ran.code == 2
         said.append(f"{new!r}\n{ran.err}")
@@ -107,7 +118,7 @@ def test_a_damaged_case_is_refused(cli, own_case, snapshot):
 
 
 def test_yaml_tags_run_nothing(cli, own_case):
-    edit(own_case / "case.yaml", "format: 1", "format: 1\nextra: !!python/object/apply:os.mkdir [ran]")
+    edit(own_case / "case.yaml", "format: 2", "format: 2\nextra: !!python/object/apply:os.mkdir [ran]")
     assert cli("compare", GOOD, "--fixtures", "cases").code == 0
     assert not Path("ran").exists()
 

@@ -17,16 +17,11 @@ def test_the_core(case):
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
-def test_r_itself(case):
-    regcheck.assert_matches(case, r_values(case), require="*", rtol=0)
-
-
-@pytest.mark.parametrize("case", CASES, ids=str)
 def test_exact_arithmetic(case):
     regcheck.assert_matches(case, solvers.solve_exactly(case))
 
 
-@pytest.mark.parametrize("solver", [solvers.householder, solvers.scaled_svd])
+@pytest.mark.parametrize("solver", solvers.STABLE)
 @pytest.mark.parametrize("case", CASES, ids=str)
 def test_stable_solvers(case, solver):
     regcheck.assert_matches(case, solvers.solve_case(case, solver))

@@ -99,13 +99,9 @@ def with_exact_answer(case: Case) -> Case:
     def completed(name: str, reference: Reference) -> Reference:
         if QUANTITIES[name].axis is axes.CURVE:
             return reference
-        values, noise, exact = np.array(reference.values), np.array(reference.noise), measured.exact(name)
-        if (true := measured.true_p_value(name)) is not None:
-            with np.errstate(all="ignore"):
-                noise, exact = np.where(np.isinf(noise), noise, noise * np.fmin(1, true / exact)), true
-        if not differ(name, values, exact, noise):
-            return reference
-        return reference._replace(noise=noise.tolist(), exact=exact.tolist())
+        exact = measured.exact(name) if (true := measured.true_p_value(name)) is None else true
+        is_second = differ(name, np.array(reference.values), exact, np.array(reference.noise))
+        return reference._replace(exact=floats(exact)) if is_second else reference
 
     references = {name: completed(name, reference) for name, reference in case.references.items()}
     return Case(

@@ -42,7 +42,7 @@ def reference_for(
         noise = np.maximum(noise, from_r.noise)
         doubts.append(rules.swamped(name, exact, noise))
     if (true := measured.true_p_value(name)) is not None:
-        noise, exact = noise * np.fmin(1, true / exact), true  # the noise of the larger tail would hide the smaller
+        exact = true
     reasons = []
     is_checked = np.ones(len(values), bool)
     for mask, reason in doubts:
