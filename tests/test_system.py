@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import os
 import re
 import runpy
@@ -12,6 +13,9 @@ from pathlib import Path
 
 import pytest
 from support import CASES, ROOT, checks, r_values
+
+import regcheck
+from regcheck.runner.requests import request_line
 
 pytestmark = pytest.mark.system
 
@@ -46,27 +50,30 @@ def commands(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("library", "matches", "differs", "skips"),
+    ("library", "id", "matches", "differs"),
     [
-        ("GSL", "uneven-weights/coefficients", "uneven-weights/vcov", "missing-values"),
-        ("Commons Math", "interaction/std_errors", "interaction/vcov", "zero-weight"),
-        ("Commons Math SimpleRegression", "ad-spend/std_errors", "heights/f_p_value", "interaction"),
-        ("ml.js", "interaction/std_errors", "nist-filip/coefficients", "zero-weight"),
-        ("jStat", "interaction/conf_lower", "ad-spend-no-intercept/r_squared", "zero-weight"),
-        ("pingouin", "uneven-weights/std_errors", "uneven-weights/fitted", "missing-values"),
-        ("pyfixest", "missing-values/hc3_std_errors", "heights/p_values", "zero-weight"),
-        ("linearmodels", "missing-values/hc0_vcov", "ad-spend/std_errors", "zero-weight"),
-        ("polars-ds", "interaction/hc2_std_errors", "ad-spend/r_squared", "missing-values"),
+        ("GSL", "uneven-weights", "coefficients residuals ss_residual", "vcov"),
+        ("Commons Math", "interaction", "coefficients std_errors leverage", "vcov"),
+        ("Commons Math SimpleRegression", "heights", "coefficients std_errors", "f_p_value"),
+        ("ml.js", "interaction", "coefficients std_errors fitted", ""),
+        ("jStat", "ad-spend-no-intercept", "coefficients conf_lower", "r_squared"),
+        # The next release of any of these may mend what differs today.
+        ("DuckDB", "missing-values", "coefficients n_obs", ""),
+        ("pingouin", "uneven-weights", "coefficients std_errors", ""),
+        ("pyfixest", "clusters-weights-missing", "coefficients hc1_std_errors cluster_std_errors", ""),
+        ("linearmodels", "missing-values", "coefficients hc0_vcov hc1_vcov hac_vcov", ""),
+        ("polars-ds", "interaction", "coefficients std_errors hc2_std_errors", ""),
     ],
 )
-def test_an_example_adapter(cli, commands, library, matches, differs, skips):
-    matches, differs = tuple(matches.split("/")), tuple(differs.split("/"))
-    selected = [word for id in (matches[0], differs[0], skips) for word in ("--case", id)]
-    record = cli("run", "--json", *selected, *commands[library]).record
-    statuses = {case["case"]: case["status"] for case in record["cases"]}
-    assert [checks(record)[key]["verdict"] for key in (matches, differs)] == ["match", "mismatch"]
-    assert statuses[skips] == "skipped"
-    assert "error" not in statuses.values()
+def test_an_example_adapter(cli, commands, library, id, matches, differs):
+    """It needs no formula, and skips a case with an offset."""
+    request = json.loads(request_line(regcheck.case(id))) | {"formula": None}
+    other = json.loads(request_line(regcheck.case("ad-spend"))) | {"offset": [1.0] * 10}
+    answers = call(*commands[library][1:], input=f"{json.dumps(request)}\n{json.dumps(other)}\n")
+    record = cli("compare", answers.encode(), "--json").record
+    assert {(id, name) for name in matches.split()} <= checks(record, "match").keys()
+    assert {(id, name) for name in differs.split()} <= checks(record, "mismatch").keys()
+    assert [case["case"] for case in record["cases"] if case["status"] == "skipped"] == ["ad-spend"]
 
 
 def test_the_native_test_agrees_with_compare(cli):
@@ -106,7 +113,7 @@ def test_the_page_in_a_browser(cli, width):
         assert page.locator("h1").bounding_box()["y"] < 100
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.locator(".grid td.mismatch").all_inner_texts() == ["\u00d71"]
-        page.get_by_role("link", name="amazon").click()
+        page.get_by_role("link", name="amazon").first.click()
         plot = page.locator("details:has(b:text-is('amazon')) .plots svg").last
         assert plot.is_visible()
         assert 280 < plot.bounding_box()["width"] < width
