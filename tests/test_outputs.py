@@ -60,6 +60,12 @@ def test_a_script_inside_a_shell_command_and_a_file_on_standard_input_are_inputs
     assert json.loads(Path("good.json").read_text()) == GOOD
 
 
+@pytest.mark.parametrize("path", ["cases", "cases/mine/data.csv/saved.json"])
+def test_a_name_that_cannot_be_written_is_refused_before_the_work(cli, own_case, path):
+    assert cli("run", "-o", path, "--", "touch", "started").code == 2
+    assert not Path("started").exists()
+
+
 def assert_no_verdict(why):
     for name in NAMES:
         text = Path(name).read_text()

@@ -77,6 +77,10 @@ def test_r_and_sound_solvers_give_only_what_is_possible(case):
         regcheck.assert_matches(case, solvers.solve_case(case, solver))
 
 
+def test_the_original_breusch_pagan_statistic_has_no_ceiling():
+    regcheck.assert_matches("perfect-fit", {"rank": 2, "breusch_pagan": 13}, accept="bp-not-studentized")
+
+
 def test_the_report_says_what_is_possible(cli):
     assert "must be between 0 and 4" in cli("compare", {"perfect-fit": {"durbin_watson": 5}}).out
 

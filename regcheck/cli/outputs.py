@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from regcheck.cli import console
 from regcheck.cli.settings import FILE, Settings
@@ -39,8 +40,7 @@ class Outputs:
         for path in paths:
             if not taken.isdisjoint(own := identities([path])):
                 raise RegcheckError(f"writing {path} would replace a file that this run needs", "Choose another name.")
-            if os.path.isdir(path):
-                raise RegcheckError(f"cannot write {path}: it is a folder", "Give the name of a file.")
+            _check_writable(path)
             taken |= own
 
     def write_reports(self, record: Record, suite: Suite, answers: Mapping[str, Answer]) -> None:
@@ -74,6 +74,15 @@ def files_named_by(command: Sequence[str]) -> Iterator[str]:
     }
     modules = {word.replace(".", "/") + ending for word in words for ending in (".py", "/__main__.py", ".js")}
     yield from filter(os.path.isfile, {*words, *modules, shutil.which(command[0]) or ""})
+
+
+def _check_writable(path: str) -> None:
+    if os.path.isdir(path):
+        raise RegcheckError(f"cannot write {path}: it is a folder", "Give the name of a file.")
+    if not os.path.exists(path) or os.path.isfile(path):  # a device needs no room in its folder
+        parent = next(each for each in Path(os.path.realpath(path)).parents if os.path.exists(each))
+        if not (parent.is_dir() and os.access(parent, os.W_OK)):
+            raise RegcheckError(f"cannot write {path}: {parent.name} is not a folder that can be written to")
 
 
 def _files_of_cases(suite: Suite) -> Iterator[str]:

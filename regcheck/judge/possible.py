@@ -1,7 +1,7 @@
 """A value with no right answer to compare against is still held to what any fit could give."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from regcheck.judge.tolerance import EPSILON, NOISE_FACTOR
@@ -66,9 +66,11 @@ _SUMS_BEHIND = {
 }
 
 
-def impossible(case: Case, name: str, unchecked: Iterable[tuple[int, float]]) -> dict[int, Impossible]:
+def impossible(
+    case: Case, name: str, unchecked: Iterable[tuple[int, float]], accepted: Collection[str] = ()
+) -> dict[int, Impossible]:
     """Of these positions and values, those that no fit of the case could give. A position below 0 is unknown."""
-    general, narrower = _general_range(case, name), _from_the_fit(case, name)
+    general, narrower = _general_range(case, name, accepted), _from_the_fit(case, name)
     found = {}
     for position, yours in unchecked:
         if position >= 0 and name in case.references and not general.holds(case.references[name].values[position]):
@@ -82,9 +84,10 @@ def impossible(case: Case, name: str, unchecked: Iterable[tuple[int, float]]) ->
     return found
 
 
-def _general_range(case: Case, name: str) -> Range:
-    if name == "breusch_pagan":  # n times a share, though with weights it follows their scale
-        return _NOT_NEGATIVE if case.model.weights_column else Range(0, case.n_rows, SLACK * case.n_rows)
+def _general_range(case: Case, name: str, accepted: Collection[str]) -> Range:
+    if name == "breusch_pagan":  # n times a share, unless it is the original statistic, or follows the weights' scale
+        is_share = not case.model.weights_column and "bp-not-studentized" not in accepted
+        return Range(0, case.n_rows if is_share else math.inf, SLACK * case.n_rows)
     if name in _SUMS_BEHIND and QUANTITIES[name].kind == "real" and not _is_perfect(case):
         return _NOT_NEGATIVE
     if name.endswith("_sum_sq") or name in ("sxx", "syy"):
@@ -98,7 +101,7 @@ def _from_the_fit(case: Case, name: str) -> Callable[[int], Range] | None:
         return lambda _: _likelihood_range(case, name)
     if name in _SUMS_BEHIND:
         return lambda position: _test_range(name, _term_effect(case, name, position))
-    if name.endswith(("t_values", "p_values")):
+    if name.endswith(("t_values", "p_values")) and _is_full_rank(case):  # aliased columns may share an effect
         return lambda position: _test_range(name, _coefficient_effect(case, name, position))
     return None
 
@@ -133,11 +136,7 @@ def _term_effect(case: Case, name: str, position: int) -> float:
 def _effect_after_all_others(case: Case, term: int, is_type_2: bool) -> float:
     """car refuses a perfect fit. But a term's F is at least the square of any of its t's, over its columns."""
     columns = [column for column, own in enumerate(case.assign) if own == term]
-    if (
-        not columns
-        or len(case.kept.columns) < len(case.columns)
-        or (is_type_2 and containing_terms(case.terms)[term - 1])
-    ):
+    if not columns or not _is_full_rank(case) or (is_type_2 and containing_terms(case.terms)[term - 1]):
         return 0.0
     return max(abs(_coefficient_effect(case, "t_values", column)) for column in columns) / math.sqrt(len(columns))
 
@@ -152,6 +151,10 @@ def _likelihood_range(case: Case, name: str) -> Range:
     floor = (of_weights - n * (math.log(2 * math.pi / n) + math.log(most) + 1)) / 2
     penalty = max(2, math.log(n)) * (len(case.columns) + 1)
     return Range(low=floor) if name == "log_likelihood" else Range(high=penalty - 2 * floor)
+
+
+def _is_full_rank(case: Case) -> bool:
+    return len(case.kept.columns) == len(case.columns)
 
 
 def _is_perfect(case: Case) -> bool:

@@ -93,7 +93,7 @@ def _holds_quantities(value: object) -> bool:
 def _is_misspelt(key: str, first_name: str | None, suite: Suite) -> bool:
     if not first_name or not _is_value(first_name) or fold(key) in _LOG_WORDS | {"data", "newdata"}:
         return False
-    return bool(suggestion(key, suite.ids, "")) or first_name not in ("rank", "df", "n_obs")  # which logs often show
+    return first_name not in ("rank", "n_obs") or bool(suggestion(key, suite.ids, ""))  # logs often show those two
 
 
 def _is_fragment(line: str, suite: Suite) -> bool:

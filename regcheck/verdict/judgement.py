@@ -129,7 +129,7 @@ class Judgement:
         from regcheck.judge.possible import impossible
 
         name = check["quantity"]
-        if not (found := impossible(case, name, unchecked)):
+        if not (found := impossible(case, name, unchecked, self.rules.reasons)):
             return
         self.impossible[case.id, name] = found
         position, (yours, possible) = next(iter(found.items()))
