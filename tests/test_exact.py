@@ -44,10 +44,8 @@ def test_the_last_bit_of_a_badly_conditioned_fit_against_fractions():
         system = system - np.outer(system[:, pivot], row)
         system[pivot] = row
     references = regcheck.make_case(case.predictors, case.y, tol=1e-10).references
-    assert list(references["coefficients"].values) == pytest.approx(system[:, -1].astype(float), rel=3e-16, abs=0)
-    assert list(references["residuals"].values) == pytest.approx(
-        (y - x @ system[:, -1]).astype(float), rel=3e-16, abs=0
-    )
+    assert list(references["coefficients"].values) == system[:, -1].astype(float).tolist()
+    assert list(references["residuals"].values) == (y - x @ system[:, -1]).astype(float).tolist()
 
 
 @pytest.mark.parametrize(("positive", "negative"), [(1, 1), (1, 2), (5, 3), (2, 60), (400, 300), (900, 1000)])

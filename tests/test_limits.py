@@ -123,7 +123,9 @@ def test_yaml_tags_run_nothing(cli, own_case):
     assert not Path("ran").exists()
 
 
-@pytest.mark.parametrize("words", [*READING_COMMANDS[1:], ["run", "--with", "statsmodels"]], ids=" ".join)
+@pytest.mark.parametrize(
+    "words", [["show", "mine", "sigma"], *READING_COMMANDS[2:], ["run", "--with", "statsmodels"]], ids=" ".join
+)
 def test_a_formula_that_runs_code_reaches_no_program(cli, own_case, words):
     edit(own_case / "case.yaml", "formula: y ~ x", """formula: y ~ x + dir.create("ran")""")
     for ran in (cli(*words, "--fixtures", "cases"), cli("record", "cases")):
@@ -152,7 +154,7 @@ def test_a_bundled_adapter_imports_nothing_from_the_working_folder(cli, own_case
 
 def test_a_failed_write_leaves_the_old_file_whole(cli):
     Path("report.json").write_text("old")
-    ran = capped("compare", ROOT / "examples" / "results.json", "--report", "report.json", file_bytes=1000)
+    ran = capped("compare", ROOT / "examples" / "results.json", "--report", "report.json", file_bytes=50)
     assert (ran.returncode, ran.stderr) == (2, "regcheck: cannot write report.json: File too large\n")
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"report.json": "old"}
 

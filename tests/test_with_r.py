@@ -123,7 +123,8 @@ for (kind in 0:3) covariances[[paste0("hc", kind)]] <- vcovHC(fit, paste0("HC", 
 values <- list(vif = vif(fit)[, 1], dffits = dffits(fit), covratio = covratio(fit), dfbetas = unname(dfbetas(fit)))
 for (kind in names(covariances)) {
   table <- coeftest(fit, covariances[[kind]])
-  values[paste0(kind, c("_vcov", "_std_errors", "_p_values"))] <- list(unname(covariances[[kind]]), table[, 2], table[, 4])
+  values[[paste0(kind, "_vcov")]] <- unname(covariances[[kind]])
+  values[paste0(kind, c("_std_errors", "_p_values"))] <- list(table[, 2], table[, 4])
 }
 values[paste0("type2_", c("sum_sq", "f", "p_value"))] <- Anova(fit)[-2]
 values[paste0("type3_", c("sum_sq", "f", "p_value"))] <- Anova(fit, type = 3)[-1, -2]

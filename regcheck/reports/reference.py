@@ -105,14 +105,14 @@ def in_full(case: Case, quantities: Sequence[Quantity]) -> str:
 
 
 def _values(case: Case, quantity: Quantity) -> Iterator[str]:
-    code = "; ".join(r_expression(quantity, case.model, case.kept))
-    yield from ("", f"{quantity.name}: {quantity.meaning}", f"R: {printable(code)}")
+    yield from ("", f"{quantity.name}: {quantity.meaning}")
     if quantity.name in case.inapplicable:
         yield f"No reference: {printable(case.inapplicable[quantity.name])}."
         return
     if quantity.name not in case.references:
         yield "This was never recorded. `regcheck record DIR` adds it, with R, sandwich and car installed."
         return
+    yield f"R: {printable('; '.join(r_expression(quantity, case.model, case.kept)))}"
     reference = case.references[quantity.name]
     is_off = _is_r_off(quantity, reference)
     others = {"exact" if reference.by_r else "or": reference.exact if is_off else None, "NIST": reference.certified}
