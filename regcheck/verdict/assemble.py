@@ -29,10 +29,16 @@ def reach_verdict(
 
 
 def verdict_on(
-    results: Results, suite: Suite, selected: Sequence[str], rules: Rules, baseline: Source | None = None
+    results: Results,
+    suite: Suite,
+    selected: Sequence[str],
+    rules: Rules,
+    baseline: Source | None = None,
+    *,
+    count_missing: bool = True,
 ) -> Record:
     check_requirements(suite, selected, rules)
-    judgement, sources = Judgement(suite, selected, results, rules), results.sources
+    judgement, sources = Judgement(suite, selected, results, rules, count_missing=count_missing), results.sources
     faults = [fault for run in results.runs for fault in listed_in(run, "faults")]
     changes = None if baseline is None else _changes(judgement, selected, baseline)
     cases, checks = list(judgement.cases.values()), list(judgement.checks.values())
