@@ -60,6 +60,6 @@ def floats(values: Array) -> Sequence[float]:
 
 
 def differ(name: str, values: Array, exact: Array, noise: Array) -> bool:
-    """By enough for the second answer to be worth keeping."""
+    """By enough for a second answer to be worth keeping: a quarter of what is allowed when rtol is 0."""
     slack = (16 * EPSILON + QUANTITIES[name].least_rtol / 2) * np.nan_to_num(np.abs(values), posinf=0)
-    return bool((distances(values, exact) > noise + slack).any())
+    return bool((distances(values, exact) > NOISE_FACTOR / 4 * noise + slack).any())

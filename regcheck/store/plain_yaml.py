@@ -17,10 +17,12 @@ def parse_yaml(text: str) -> Any:
     anchors: dict[str | None, str] = {}
     aliases = 0
     try:
-        for event in yaml.parse(text, yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader):
+        parser = (yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader)(text)
+        for event in iter(parser.get_event, None):
             if isinstance(event, yaml.ScalarEvent):
                 items.append(event.value)
-                anchors[event.anchor] = event.value
+                if event.anchor:
+                    anchors[event.anchor] = event.value
             elif isinstance(event, yaml.CollectionStartEvent):
                 enclosing.append(items)
                 items = []
