@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -59,7 +58,7 @@ class Replies:
         line = line.removeprefix(b"\xef\xbb\xbf").strip()
         if not line or self._lines.get(line, self._process) != self._process:  # said again, when run again
             return False
-        document = _object_in(line)
+        document = stray.object_in(line)
         if document is None:
             self._take_other(line.decode(errors="replace"))
             return False
@@ -176,9 +175,7 @@ class Replies:
 
     def _take_other(self, line: str) -> None:
         self.has_log = True
-        before, brace, rest = line.partition("{")
-        inner = _object_in((brace + rest[: rest.rfind("}") + 1]).encode()) if '"' not in before else None
-        if inner is None or not stray.is_log_record(inner) or any(map(self.suite.spelt, inner)):
+        if not stray.is_prefixed_log(line, self.suite):
             self._other_lines.append(line)
 
     def _read_other_lines(self) -> None:
@@ -188,8 +185,7 @@ class Replies:
 
     def _is_echo(self, found: Stray) -> bool:
         """A log may repeat an answer that was also given properly."""
-        text = found.line[found.line.find("{") : found.line.rfind("}") + 1].replace("'", '"')
-        echo = _object_in(text.encode())
+        echo = stray.object_within(found.line.replace("'", '"'))
         lines = {each.line for each in self._said.get(found.case or "", [])}
         return echo is not None and any(repr(echo) == repr(parse_json(line)) for line in lines)
 
@@ -219,12 +215,6 @@ class _Carried(Results):
     @cached_property
     def as_written(self) -> Results:
         return Results([Source(NAME, self._saved())], self._suite, self._selected, as_written=True)
-
-
-def _object_in(line: bytes) -> dict[str, Any] | None:
-    with suppress(RegcheckError):
-        return parse_json(line) if line[:1] == b"{" else None
-    return None
 
 
 def _answer_from(said: Iterable[_Said], case: Case) -> Answer:

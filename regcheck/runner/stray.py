@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -27,6 +28,26 @@ class Stray(NamedTuple):
     line: str
 
 
+def object_in(line: bytes) -> dict[str, Any] | None:
+    with suppress(RegcheckError):
+        return parse_json(line) if line[:1] == b"{" else None
+    return None
+
+
+def object_within(line: str) -> dict[str, Any] | None:
+    return object_in(line[line.find("{") : line.rfind("}") + 1].encode())
+
+
+def is_prefixed_log(line: str, suite: Suite) -> bool:
+    """Text, then a whole JSON object that holds no answer."""
+    inner = None if '"' in line.partition("{")[0] else object_within(line)
+    if inner is None:
+        return False
+    if is_log_record(inner):
+        return not any(suite.spelt(key) and is_answer(inner, key) for key in inner)
+    return not any(map(_is_answer_key, _QUANTITY_KEY.findall(line)))
+
+
 def is_answer(document: dict[str, Any], key: str) -> bool:
     """For a key that is a case id. A log record has plain fields, such as a level or a message, and no quantities."""
     values = document[key]
@@ -46,19 +67,20 @@ def misshapen(document: dict[str, Any], suite: Suite, line: str) -> Iterator[Str
     if is_flat or (named and rest and all(map(_holds_quantities, rest))):
         yield Stray(named, shape, line)
         return
+    is_log = is_log_record(document)
     for key, value in document.items():
         if id := suite.spelt(key):
             if isinstance(value, list) and any(map(_holds_quantities, value)):
                 yield Stray(id, shape, line)
-        elif isinstance(value, dict) and value and not is_log_record(document) and fold(key) not in _LOG_WORDS:
-            hint = suggestion(key, suite.ids, "") if _holds_quantities(value) else None
-            if hint is not None and (hint or all(map(_is_answer_key, value)) or "coefficients" in value):
+        elif not isinstance(value, dict) or fold(key) in _LOG_WORDS or (is_log and key != next(iter(document))):
+            continue
+        elif _holds_quantities(value):
+            hint = suggestion(key, suite.ids, "")
+            if hint or (not is_log and (all(map(_is_answer_key, value)) or "coefficients" in value)):
                 yield Stray(None, f"there is no case {quoted(key)}. {hint}".rstrip(". "), line)
-            yield from (
-                Stray(id, shape, line)
-                for inner in value
-                if (id := suite.spelt(inner)) and _holds_quantities(value[inner])
-            )
+        elif not is_log:
+            wrapped = (suite.spelt(inner) for inner in value if _holds_quantities(value[inner]))
+            yield from (Stray(id, shape, line) for id in wrapped if id)
 
 
 def garbled(lines: Sequence[str], suite: Suite) -> Iterator[Stray]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from regcheck.errors import counted
-from regcheck.judge.answers import as_judged, is_r_off
+from regcheck.judge.answers import as_judged
 from regcheck.judge.comparison import Comparison, compare
 from regcheck.judge.tolerance import Tolerance
 from regcheck.model.case import Case
@@ -19,15 +19,21 @@ from regcheck.results.answers import Answer, Results
 from regcheck.results.vectors import Supplied
 from regcheck.store.suite import Suite
 from regcheck.text.cells import as_json
+from regcheck.verdict.checks import (
+    absent_count,
+    blank_check,
+    fewest_digits,
+    not_supplied,
+    say_where_r_is_off,
+    worst_element,
+)
 from regcheck.verdict.explanations import Explanations
-from regcheck.verdict.record import CaseResult, Check, Status, Verdict, Worst
+from regcheck.verdict.record import CaseResult, Check, Status, Worst
 from regcheck.verdict.rules import Rules
 from regcheck.verdict.unreferenced import elements_of
 
 if TYPE_CHECKING:
     from regcheck.judge.possible import Impossible
-
-DW_EXACT = "dw-exact"
 
 
 class Judgement:
@@ -73,7 +79,7 @@ class Judgement:
             status, fails = "error", fails or not self._is_known_failure(id, list(QUANTITIES))
         elif "skip" in answer.excuses and not fails:
             status = "skipped"
-        result = CaseResult(case=id, status=status, fails=fails, digits=_fewest_digits(checks), r_call=case.r_call)
+        result = CaseResult(case=id, status=status, fails=fails, digits=fewest_digits(checks), r_call=case.r_call)
         if not case.by_r:
             result["by_r"] = False
         if answer.excuses:
@@ -88,23 +94,23 @@ class Judgement:
                 yield self._supplied(case, name, _reference(case, name), answer.values[name])
             elif name in answer.unreferenced:
                 yield self._unreferenced(case, name, answer.unreferenced[name])
-            elif (counts_all or name in self.rules.required) and (absent := _absent(case, name)):
-                yield self._enforce(_check(case, name, "missing") | {"not_supplied": absent}, absent)
+            elif (counts_all or name in self.rules.required) and (absent := absent_count(case, name)):
+                yield self._enforce(blank_check(case, name, "missing") | {"not_supplied": absent}, absent)
 
     def _supplied(self, case: Case, name: str, reference: Reference, supplied: Supplied) -> Check:
         comparison = self.comparisons[case.id][name]
         compared, differing = len(comparison.elements.yours), len(comparison.differing)
-        check = _check(case, name, "mismatch" if differing else "match" if compared else "unchecked")
+        check = blank_check(case, name, "mismatch" if differing else "match" if compared else "unchecked")
         check |= {"digits": comparison.digits, "compared": compared, "differing": differing}
-        check["not_supplied"] = _not_supplied(reference, supplied)
+        check["not_supplied"] = not_supplied(reference, supplied)
         if not reference.by_r:
             check["by_r"] = False
         if reference.exact is not None:
-            _say_where_r_is_off(check, case, reference.exact, comparison)
+            say_where_r_is_off(check, case, reference.exact, comparison)
         if has_unchecked := compared < len(supplied.values):
             check["reason"] = reference.unchecked
         if differing:
-            check["worst"] = _worst(case, name, comparison)
+            check["worst"] = worst_element(case, name, comparison)
             check["r_code"] = r_code(QUANTITIES[name], case.model, case.kept)
             self._explanations.apply(check)
         if has_unchecked:
@@ -115,7 +121,7 @@ class Judgement:
         return self._enforce(check, check["not_supplied"] + compared - check["compared"])
 
     def _unreferenced(self, case: Case, name: str, value: object) -> Check:
-        check = _check(case, name, "unchecked")
+        check = blank_check(case, name, "unchecked")
         if name in case.inapplicable:
             check["reason"] = f"{'R gives' if case.by_r else 'there is'} no reference: {case.inapplicable[name]}"
         else:
@@ -167,76 +173,3 @@ def how_to_record(suite: Suite, id: str) -> str:
 
 def _reference(case: Case, name: str) -> Reference:
     return as_judged(QUANTITIES[name], case.references[name])
-
-
-def _check(case: Case, quantity: str, verdict: Verdict) -> Check:
-    check = Check(
-        case=case.id,
-        quantity=quantity,
-        verdict=verdict,
-        fails=False,
-        digits=None,
-        causes=[],
-        compared=0,
-        differing=0,
-        not_supplied=0,
-    )
-    if not case.by_r:
-        check["by_r"] = False
-    return check
-
-
-def _fewest_digits(checks: list[Check]) -> float | None:
-    """Among what passes. A count is exact whatever the method, so it shows nothing."""
-    digits = (
-        check["digits"] if check["verdict"] == "match" else check.get("digits_proved")
-        for check in checks
-        if check["verdict"] in ("match", "accepted") and QUANTITIES[check["quantity"]].kind != "count"
-    )
-    return min((each for each in digits if each is not None), default=None)
-
-
-def _absent(case: Case, name: str) -> int:
-    return _not_supplied(case.references[name], None) if name in case.references else 0
-
-
-def _not_supplied(reference: Reference, supplied: Supplied | None) -> int:
-    """How many of R's checkable numbers were left out."""
-    if supplied is not None and len(supplied.positions) == len(reference.values):
-        return 0
-    if supplied is None and not reference.unchecked and not math.isnan(sum(reference.values)):
-        return len(reference.values)
-    given = set(supplied.positions if supplied else ())
-    return sum(
-        position not in given and noise != math.inf and not math.isnan(value)
-        for position, (value, noise) in enumerate(zip(reference.values, reference.noise, strict=True))
-    )
-
-
-def _worst(case: Case, name: str, comparison: Comparison) -> Worst:
-    quantity, reference, position = (
-        QUANTITIES[name],
-        case.references[name],
-        comparison.elements.positions[comparison.worst],
-    )
-    _, yours, expected, noise = (part[comparison.worst] for part in comparison.elements)
-    worst = Worst(
-        label=case.label(quantity.axis, position),
-        yours=as_json(yours),
-        r=as_json(reference.values[position]),
-        allowed=comparison.tolerance.allowed(expected, noise),
-    )
-    if reference.exact is not None and is_r_off(quantity, reference, position):
-        worst["exact"] = as_json(reference.exact[position])
-    return worst
-
-
-def _say_where_r_is_off(check: Check, case: Case, exact: Sequence[float], comparison: Comparison) -> None:
-    quantity, reference = QUANTITIES[check["quantity"]], case.references[check["quantity"]]
-    at = next((at for at in comparison.elements.positions if is_r_off(quantity, reference, at)), None)
-    if at is None:
-        return
-    label = case.label(quantity.axis, at)
-    check["r_is_off"] = {"label": label, "r": as_json(reference.values[at]), "exact": as_json(exact[at])}
-    if quantity.name.startswith("durbin_watson_p") and not comparison.differing:
-        check["causes"] = [DW_EXACT] if comparison.elements.expected[0] == exact[0] else []
