@@ -134,7 +134,7 @@ def test_what_the_first_release_never_knew_is_new_and_visible(cli, kind):
     results = {"ad-spend": {"n_obs": 10}}
     record = {"format": 1, "cases": [{"case": "ad-spend"}, {"case": "amazon"}], "checks": [], "results": results}
     Path("old.json").write_text(json.dumps(record if kind == "record" else results))
-    later = next(case.id for case in CASES if case.id not in known._FIRST_CASES.split())
+    later = next(case.id for case in CASES if case.id not in known.FIRST_CASES)
     ran = cli(
         "compare", {"ad-spend": {"n_obs": 10, "residual_variance": 99}, later: {"n_obs": 0}}, "--baseline", "old.json"
     )

@@ -9,6 +9,7 @@ from support import CASES, ROOT, checks, r_value, r_values
 from test_two_references import case_with, judged
 
 import regcheck
+from regcheck.model.case import Case
 from regcheck.model.reference import Reference
 
 FORMAT_1 = ROOT / "tests" / "stored" / "format-1" / "case"
@@ -101,3 +102,13 @@ def test_what_was_never_recorded_says_how_to_get_it(cli):
         ran = cli("compare", results, "--fixtures", "mine", "--require", name)
         assert ran.code == 2
         assert "regcheck record mine" in ran.err
+
+
+@pytest.mark.parametrize("glob", ["bic", "*", "*ic"])
+def test_a_glob_excuses_nothing_that_the_case_should_have(glob):
+    case = regcheck.case("case", fixtures=FORMAT_1)
+    references = {name: reference for name, reference in case.references.items() if name != "bic"}
+    lacking = Case(case.id, case.model, case.inputs, case.answers._replace(references=references), case.about)
+    regcheck.assert_matches(case, r_values(case), require=glob)
+    with pytest.raises(regcheck.RegcheckError, match="bic is required, but was never recorded"):
+        regcheck.assert_matches(lacking, r_values(case) | {"bic": 999}, require=glob)

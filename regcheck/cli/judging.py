@@ -100,7 +100,8 @@ class _Task:
         self.baseline = Source.from_path(settings.baseline) if settings.baseline else None
 
     def finish(self, results: Results) -> int:
-        record = verdict_on(results, self.suite, self.selected, self.rules, self.baseline)
+        is_brief = not (self.settings.json or self.settings.verbose or self.settings.report)
+        record = verdict_on(results, self.suite, self.selected, self.rules, self.baseline, brief_if_passed=is_brief)
         console.say(
             json_report(record)[:-1]
             if self.settings.json

@@ -1,25 +1,20 @@
 """Runs a comparison from end to end and assembles its record."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from regcheck import __version__
 from regcheck.errors import RegcheckError, listed, quoted
 from regcheck.judge.tolerance import NOISE_FACTOR
-from regcheck.model import axes
 from regcheck.model.case import Case
 from regcheck.model.quantities import QUANTITIES
-from regcheck.results.answers import Answer, Results
+from regcheck.results.answers import Results
 from regcheck.results.sources import Source
 from regcheck.store.suite import Suite
-from regcheck.text.cells import as_json
 from regcheck.verdict.explanations import named_causes
 from regcheck.verdict.judgement import Judgement, how_to_record
 from regcheck.verdict.record import FORMAT, Acceptance, Baseline, Record, listed_in
 from regcheck.verdict.rules import Rules
-from regcheck.verdict.unreferenced import as_strict_json
 
 
 def reach_verdict(
@@ -36,7 +31,9 @@ def verdict_on(
     baseline: Source | None = None,
     *,
     count_missing: bool = True,
+    brief_if_passed: bool = False,
 ) -> Record:
+    """A brief record is for the terminal alone. It lacks the inputs, the results and the R calls, which cost time."""
     check_requirements(suite, selected, rules)
     judgement, sources = Judgement(suite, selected, results, rules, count_missing=count_missing), results.sources
     faults = [fault for run in results.runs for fault in listed_in(run, "faults")]
@@ -53,13 +50,13 @@ def verdict_on(
         for value in [boxed[0] if isinstance(boxed, list) and len(boxed) == 1 else boxed]
     }
     named = {key.casefold(): value for key, value in meta.items()}
-    return {
+    record: Record = {
         "format": FORMAT,
         "passed": passed,
         "faults": faults,
         "implementation": f"{named.get('name', sources[0].name)} {named.get('version', '')}".strip(),
         "versions": {"regcheck": __version__} | _versions([suite[id] for id in results.answers or selected]),
-        "inputs": [{"name": source.name, "sha256": source.sha256()} for source in sources],
+        "inputs": [],
         "tolerance": {"rtol": rules.rtol, "noise_factor": NOISE_FACTOR},
         "required": list(rules.require),
         "quantities": list(QUANTITIES),
@@ -69,21 +66,30 @@ def verdict_on(
         "causes": named_causes(Counter(cause for check in checks for cause in check["causes"])),
         "cases": cases,
         "checks": checks,
-        "results": {"meta": meta} | {id: _as_results(suite[id], answer) for id, answer in results.answers.items()},
+        "results": {"meta": meta},
     }
+    if not (passed and brief_if_passed):
+        from regcheck.verdict.evidence import add_evidence
+
+        add_evidence(record, results, suite)
+    return record
 
 
 def check_requirements(suite: Suite, selected: Sequence[str], rules: Rules) -> None:
     """Refuses a requirement that would check nothing, in all the cases or in one that was recorded without it."""
     for glob, names in rules.require.items():
         for case in (suite[id] for id in selected):
-            if not any(name in case.references for name in names):
-                lacking = [name for name in names if name not in case.inapplicable]
-                if lacking and not rules.known_failure(case.id, lacking):
-                    raise RegcheckError(
-                        f"{listed(lacking, 1)} is required, but was never recorded for {case.id}",
-                        f"Add it with: {how_to_record(suite, case.id)}",
-                    )
+            lacking = [name for name in names if name not in case.references and name not in case.inapplicable]
+            if lacking and any(name in case.references for name in names):
+                from regcheck.verdict.known import FIRST_QUANTITIES
+
+                # A glob does not ask of a case what regcheck could not yet record.
+                lacking = [name for name in lacking if name in FIRST_QUANTITIES]
+            if lacking and not rules.known_failure(case.id, lacking):
+                raise RegcheckError(
+                    f"{listed(lacking, 1)} is required, but was never recorded for {case.id}",
+                    f"Add it with: {how_to_record(suite, case.id)}",
+                )
         if not any(name in suite[id].references for id in selected for name in names):
             raise RegcheckError(f"no selected case has a value for {quoted(glob)}, so requiring it checks nothing")
 
@@ -137,17 +143,3 @@ def _acceptances(judgement: Judgement) -> list[Acceptance]:
         applied = judgement.applied[name]
         acceptances.append({"name": name, "reason": reason, "applied": applied, "stale": was_tried and not applied})
     return acceptances
-
-
-def _as_results(case: Case, answer: Answer) -> dict[str, Any]:
-    """The answer in the plainest form of a results file, so that the record can serve as a baseline."""
-    plain: dict[str, Any] = answer.excuses | as_strict_json(answer.unreferenced)
-    for name, (values, positions, _) in answer.values.items():
-        axis = QUANTITIES[name].axis
-        is_plain = math.isfinite(sum(values)) and QUANTITIES[name].kind != "p-value"  # which may be a bound
-        numbers = values if is_plain else [as_json(value) for value in values]
-        if positions == range(case.size(axis)):
-            plain[name] = numbers[0] if axis is axes.SCALAR else numbers
-        else:
-            plain[name] = {case.label(axis, at): number for at, number in zip(positions, numbers, strict=True)}
-    return plain

@@ -13,7 +13,6 @@ from regcheck.judge.comparison import Comparison, compare
 from regcheck.judge.tolerance import Tolerance
 from regcheck.model.case import Case
 from regcheck.model.quantities import QUANTITIES
-from regcheck.model.r_code import r_code
 from regcheck.model.reference import Reference
 from regcheck.results.answers import Answer, Results
 from regcheck.results.vectors import Supplied
@@ -30,7 +29,6 @@ from regcheck.verdict.checks import (
 from regcheck.verdict.explanations import Explanations
 from regcheck.verdict.record import CaseResult, Check, Status, Worst
 from regcheck.verdict.rules import Rules
-from regcheck.verdict.unreferenced import elements_of
 
 if TYPE_CHECKING:
     from regcheck.judge.possible import Impossible
@@ -79,7 +77,7 @@ class Judgement:
             status, fails = "error", fails or not self._is_known_failure(id, list(QUANTITIES))
         elif "skip" in answer.excuses and not fails:
             status = "skipped"
-        result = CaseResult(case=id, status=status, fails=fails, digits=fewest_digits(checks), r_call=case.r_call)
+        result = CaseResult(case=id, status=status, fails=fails, digits=fewest_digits(checks))
         if not case.by_r:
             result["by_r"] = False
         if answer.excuses:
@@ -111,7 +109,7 @@ class Judgement:
             check["reason"] = reference.unchecked
         if differing:
             check["worst"] = worst_element(case, name, comparison)
-            check["r_code"] = r_code(QUANTITIES[name], case.model, case.kept)
+            check["r_code"] = _r_code(case, name)
             self._explanations.apply(check)
         if has_unchecked:
             pairs = zip(supplied.positions, supplied.values, strict=True)
@@ -121,6 +119,8 @@ class Judgement:
         return self._enforce(check, check["not_supplied"] + compared - check["compared"])
 
     def _unreferenced(self, case: Case, name: str, value: object) -> Check:
+        from regcheck.verdict.unreferenced import elements_of
+
         check = blank_check(case, name, "unchecked")
         if name in case.inapplicable:
             check["reason"] = f"{'R gives' if case.by_r else 'there is'} no reference: {case.inapplicable[name]}"
@@ -143,7 +143,7 @@ class Judgement:
         check |= {"verdict": "mismatch", "causes": [], "digits": 0.0, "differing": check["differing"] + len(found)}
         check["compared"] += len(found)
         check["worst"] = Worst(label=label, yours=as_json(yours), r=None, allowed=0.0, possible=str(possible))
-        check["r_code"] = r_code(QUANTITIES[name], case.model, case.kept)
+        check["r_code"] = _r_code(case, name)
 
     def _fail_unless_known(self, check: Check) -> Check:
         if self._is_known_failure(check["case"], [check["quantity"]]):
@@ -173,3 +173,9 @@ def how_to_record(suite: Suite, id: str) -> str:
 
 def _reference(case: Case, name: str) -> Reference:
     return as_judged(QUANTITIES[name], case.references[name])
+
+
+def _r_code(case: Case, name: str) -> str:
+    from regcheck.model.r_code import r_code
+
+    return r_code(QUANTITIES[name], case.model, case.kept)
