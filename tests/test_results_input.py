@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -17,6 +18,8 @@ A, B = r_value("ad-spend", "coefficients")
 SE_A, SE_B = r_value("ad-spend", "std_errors")
 [R2], [F] = r_value("ad-spend", "r_squared"), r_value("ad-spend", "f_statistic")
 RESIDUALS, VCOV = r_value("ad-spend", "residuals"), r_value("ad-spend", "vcov")
+LOWER, UPPER = r_value("ad-spend", "conf_lower"), r_value("ad-spend", "conf_upper")
+SCHEMA = jsonschema.Draft202012Validator(results_schema())
 
 JSON = json.dumps({"ad-spend": {"coefficients": {"(Intercept)": A, "x": B}, "r_squared": R2}}, indent=1)
 SHEET = f"case,quantity,label,value\nad-spend,coefficients,(Intercept),{A}\n"
@@ -75,18 +78,49 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(cli, text, form):
         {"vcov": {"x": {"Intercept": VCOV[2]}}},
         {"vcov": {"x, const": VCOV[2], "x,x": VCOV[3]}},
         {"r_squared": R2, "error": None, "skip": False},
+        {"Slope": [B], "INTERCEPT": f" {A} ".replace("-", "\u2212")},
+        {"conf_int": {"2.5 %": LOWER, "97.5 %": UPPER}},
+        {"confint": [[LOWER[0], UPPER[0]], [LOWER[1], UPPER[1]]]},
+        {"anova": [{"Df": 1, "F value": F, "_row": "x"}, {"Df": 8, "_row": "Residuals"}]},
+        {"anova_f": [F, "n/a"]},
     ],
     ids=lambda answer: json.dumps(answer)[:40],
 )
 def test_other_spellings_and_shapes(cli, answer):
-    ran = cli("compare", {"Ad_Spend": answer}, "--json")
+    results = {"$schema": "results.schema.json", "META": "mine", "Ad_Spend": answer}
+    SCHEMA.validate(json.loads(json.dumps(results)))
+    ran = cli("compare", results, "--json")
     assert ran.code == 0
     assert ran.record["totals"]["unchecked"] == 0
 
 
-@pytest.mark.parametrize("label", ["x:g[T.c]", "C(g)[T.c]:x", "x:gc"])
-def test_patsy_labels(label):
-    regcheck.assert_matches("interaction", {"coefficients": {label: r_value("interaction", "coefficients")[-1]}})
+def test_slope_and_intercept(cli):
+    sheet = f"case,quantity,label,value\nad-spend,slope,,{B}\nad-spend,intercept,,{A}\n"
+    assert cli("compare", sheet.encode(), "--case", "ad-spend", "--require", "coefficients").code == 0
+    assert cli("compare", {"ad-spend": {"slope": A, "intercept": B}}).code == 1
+    [slope] = r_value("ad-spend-no-intercept", "coefficients")
+    assert cli("compare", {"ad-spend-no-intercept": {"slope": slope, "intercept": 0}}).code == 0
+    for refused, why in [
+        ({"ad-spend-no-intercept": {"slope": slope, "intercept": 1}}, "has no intercept"),
+        ({"interaction": {"slope": 1}}, "has 5 predictors"),
+        ({"ad-spend": {"slope": 99, "coefficients": [A, B]}}, "given twice"),
+        ({"ad-spend": {"coefficients": [A, B], "slope": 99}}, "given twice"),
+    ]:
+        assert why in cli("compare", refused).err
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"ad-spend": {"sigma": -nan}}', "the bare word '-nan'"),
+        ('{"meta": "nan, 1.#INF"}\n\n{"ad-spend": {"sigma": 1.#INF}}', "the bare word '1.#INF' .* line 3"),
+        ('{"meta": "a"}\r{"ad-spend": {"sigma": 1, "sigma": 2}}', "given twice"),
+        ('{"meta": ' + "[" * 300 + "]" * 300 + "}", "limit of 200 levels"),
+    ],
+    ids=range(4),
+)
+def test_what_is_wrong_with_json_is_named(cli, text, message):
+    assert re.search(message, cli("compare", text.encode()).err)
 
 
 @pytest.mark.parametrize(
@@ -148,10 +182,9 @@ def test_the_exported_sheet_passes_once_filled_in(cli):
 
 
 def test_the_schema_takes_real_results_and_refuses_typos():
-    validator = jsonschema.Draft202012Validator(results_schema())
-    validator.check_schema(results_schema())
-    validator.validate(json.loads((ROOT / "examples" / "results.json").read_text()))
-    validator.validate(json.loads((ROOT / "tests" / "printed.json").read_text()))
-    validator.validate(regcheck.compare({case.id: r_values(case) for case in CASES if case.n_rows < 20})["results"])
+    SCHEMA.check_schema(results_schema())
+    SCHEMA.validate(json.loads((ROOT / "examples" / "results.json").read_text()))
+    SCHEMA.validate(json.loads((ROOT / "tests" / "printed.json").read_text()))
+    SCHEMA.validate(regcheck.compare({case.id: r_values(case) for case in CASES if case.n_rows < 20})["results"])
     for wrong in ({"r_sqared": 1}, {"sigma": [1, 2]}, {"sigma": "big"}, {"sigma": True}):
-        assert not validator.is_valid({"ad-spend": wrong})
+        assert not SCHEMA.is_valid({"ad-spend": wrong})

@@ -44,7 +44,12 @@ def _statsmodels(fit: Any, case: Case, request: Request) -> Recipes:
         raise RegcheckError(
             f"the fit was made on {counted(rows, 'row')}, and R's on {len(case.kept.complete):,}", _OTHER_DATA
         )
-    return recipes(fit, request)
+
+    def r_term(label: str) -> str:
+        """Raises where the fit has other terms for R's columns, as x + I(x ** 2) is for poly(x, 2, raw = TRUE)."""
+        return case.label(axes.TERM, *Finder(case).by_label({label: None}, axes.TERM))
+
+    return recipes(fit, request, r_term)
 
 
 def _scikit_learn(model: Any, case: Case, request: Request) -> Recipes:

@@ -18,7 +18,7 @@ class PatsyModel(NamedTuple):
     """R's name for each set of the formula's variables."""
 
     def r_term(self, name: str) -> str:
-        return self.terms.get(frozenset(name.split(":")), "Residuals")
+        return "Residuals" if name == "Residual" else self.terms[frozenset(name.split(":"))]
 
 
 def patsy_model(request: Request) -> PatsyModel | None:
@@ -41,9 +41,13 @@ def patsy_model(request: Request) -> PatsyModel | None:
 
 def _values(variable: str, request: Request) -> Any:
     if variable in request["terms"]:
-        [place, *others] = np.flatnonzero(np.array(request["assign"]) == request["terms"].index(variable) + 1)
-        if not others and request["columns"][place] == variable:  # a number such as log(x), which is the same in numpy
-            return request["x"][:, place]
+        places = np.flatnonzero(np.array(request["assign"]) == request["terms"].index(variable) + 1)
+        own = request["x"][:, places]
+        if [request["columns"][place] for place in places] == [variable]:  # a number, such as log(x)
+            return own[:, 0]
+        known = own[~np.isnan(own).any(axis=1)]
+        if np.isin(known, (0, 1)).all() and (known.sum(axis=1) <= 1).all():  # dummies, which give each row's level
+            return pd.Categorical(own @ np.arange(1, len(places) + 1))
     node = parse(variable)
     source = without_coding(node)
     if source.kind != "name" or source.value not in request["data"]:

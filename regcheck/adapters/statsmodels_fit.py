@@ -12,8 +12,11 @@ from statsmodels.stats.diagnostic import het_breuschpagan
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 from statsmodels.stats.stattools import durbin_watson
 
+from regcheck.adapters.designs import is_recoding, is_same, matching_columns
 from regcheck.adapters.serve import Recipes, Request, complete_rows, offset
-from regcheck.model.problem import Array
+from regcheck.model import axes
+from regcheck.model.quantities import QUANTITIES
+from regcheck.results.objects import INTERCEPT_ROWS
 
 # statsmodels fits again for each row's influence, and for each column's VIF.
 _MOST_ROWS_REFITTED = 1_000
@@ -31,34 +34,22 @@ _PREDICTION = {
 }
 
 
-def recipes(fit: Any, request: Request, r_term: Callable[[str], str] | None = None) -> Recipes:
-    """`r_term` gives R's name for a row of an ANOVA table, where patsy's own would not be understood."""
+def recipes(fit: Any, request: Request, r_term: Callable[[str], str] = str) -> Recipes:
+    """`r_term` gives R's name for a row of an ANOVA table. Where it raises, the tables are left out."""
     reader = _Reader(fit, request)
     found = reader.summary() | reader.robust_errors() | reader.predictions()
     if getattr(fit.model, "formula", None) is not None:
         found |= reader.tables(r_term)
     if request["weights"] is None:  # statsmodels' diagnostics take no weights
         found |= reader.diagnostics()
+    if reader.order is None and is_recoding(fit.model.exog, request["x"][reader.rows]):
+        return {name: recipe for name, recipe in found.items() if not _depends_on_coding(name)}
     return found
 
 
-def matching_columns(theirs: Array, x: Array) -> list[int] | None:
-    """Which column of x each of theirs is, or None if one of them is none."""
-    if len(theirs) != len(x):
-        return None
-    free, order = list(range(x.shape[1])), []
-    for column in theirs.T:
-        place = next((place for place in free if _is_same(column, x[:, place])), None)
-        if place is None:
-            return None
-        free.remove(place)
-        order.append(place)
-    return order
-
-
-def _is_same(theirs: Array, ours: Array) -> bool:
-    """But for rounding, as between R's x^3 and numpy's."""
-    return theirs.shape == ours.shape and bool((np.abs(theirs - ours) <= 1e-14 * np.abs(ours).max()).all())
+def _depends_on_coding(name: str) -> bool:
+    by_column = (axes.COEFFICIENT, axes.MATRIX, axes.ROW_BY_COEFFICIENT)
+    return QUANTITIES[name].axis in by_column or name.startswith("type3_")
 
 
 class _Reader:
@@ -68,7 +59,7 @@ class _Reader:
         self.fit, self.request, self.alpha = fit, request, 1 - request["level"]
         self.rows = complete_rows(request)
         self.order = matching_columns(fit.model.exog, request["x"][self.rows])
-        self.has_same_rows = _is_same(fit.model.endog, (request["y"] - offset(request))[self.rows])
+        self.has_same_rows = is_same(fit.model.endog, (request["y"] - offset(request))[self.rows])
         self.is_narrow = len(request["columns"]) <= _MOST_COLUMNS_REFITTED
 
     def summary(self) -> Recipes:
@@ -104,12 +95,12 @@ class _Reader:
             f"{prefix}vcov": lambda: self._square(fit().cov_params()),
         }
 
-    def tables(self, r_term: Callable[[str], str] | None) -> Recipes:
+    def tables(self, r_term: Callable[[str], str]) -> Recipes:
         table = cache(lambda kind: anova_lm(self.fit, typ=kind))
 
         def column(kind: int, heading: str) -> Any:
-            values = table(kind)[heading].drop("Intercept", errors="ignore")
-            return values.rename(r_term) if r_term else values
+            values = table(kind)[heading].rename(str)
+            return values.drop(INTERCEPT_ROWS, errors="ignore").rename(r_term)
 
         first = {"df": "df", "mean_sq": "mean_sq"} | _ANOVA
         found: Recipes = {f"anova_{name}": partial(column, 1, heading) for name, heading in first.items()}

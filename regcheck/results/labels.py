@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from regcheck.errors import RegcheckError, listed, quoted
 from regcheck.model import axes
 from regcheck.model.axes import Axis
 from regcheck.model.case import Case
 
+if TYPE_CHECKING:
+    from regcheck.results.spellings import Spellings
+
 NOT_IN_R = -1
 """The position of the row for the intercept, which other tables of terms have."""
 
-_INTERCEPT = ["(intercept)", "intercept", "const", "_cons", "(constant)", "1"]
+_INTERCEPT = ["(intercept)", "intercept", "const", "_cons", "(constant)"]
 _QUANTILES = [["0%"], ["1q", "25%"], ["50%"], ["3q", "75%"], ["100%"]]
 _LONGEST = 1000
 
@@ -26,9 +31,9 @@ def positions_by_name(labels: Sequence[str], names: Sequence[str], case: Case, a
         for label in others:
             places = loose.get(_loosely(label), [])
             found[label] = [place for place in places if place not in taken] or places[:1]
-        if unknown := [label for label in others if not found[label] and len(label) <= _LONGEST]:
-            found |= _by_meaning(unknown, case, axis)
     for label in labels:
+        if not found[label] and len(label) <= _LONGEST and axis is not axes.QUANTILE:
+            found[label] = _spellings(case, axis is not axes.COEFFICIENT).find(label, labels)
         if len(found[label]) != 1:
             raise RegcheckError(
                 f"{'ambiguous' if found[label] else 'unknown'} label {quoted(label)}",
@@ -47,7 +52,11 @@ def _filed(pairs: list[tuple[str, int]]) -> dict[str, list[int]]:
 def _synonyms(case: Case, axis: Axis) -> list[tuple[str, int]]:
     if axis is axes.QUANTILE:
         return [(word, position) for position, words in enumerate(_QUANTILES) for word in words]
-    intercept = [(word, 0 if axis is axes.COEFFICIENT else NOT_IN_R) for word in _INTERCEPT if case.intercept]
+    if axis is axes.COEFFICIENT:
+        return [(word, 0) for word in _INTERCEPT if case.intercept]
+    intercept = [
+        (word, NOT_IN_R) for word in [*_INTERCEPT, "1"] if case.intercept
+    ]  # 1 is formulaic's name for the term
     return [*intercept, ("residual", len(case.terms))] if axis is axes.TERM else intercept
 
 
@@ -56,10 +65,8 @@ def _loosely(label: str) -> str:
     return ":".join(sorted(re.sub(r"[\s`]", "", label).casefold().split(":")))
 
 
-def _by_meaning(labels: list[str], case: Case, axis: Axis) -> dict[str, list[int]]:
+@lru_cache(maxsize=3)  # a case's vectors come one after another
+def _spellings(case: Case, of_terms: bool) -> "Spellings":
     from regcheck.results.spellings import Spellings
 
-    if axis is axes.QUANTILE:
-        return {}
-    spellings = Spellings(case, of_terms=axis is not axes.COEFFICIENT)
-    return {label: spellings.find(label, labels) for label in labels}
+    return Spellings(case, of_terms)

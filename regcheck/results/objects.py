@@ -7,6 +7,9 @@ from typing import Any
 from regcheck.errors import RegcheckError, quoted
 from regcheck.results.entry import FromPandas
 
+INTERCEPT_ROWS = ["Intercept", "1"]
+"""What anova_lm calls that row, under patsy and under formulaic."""
+
 
 def plain(value: Any) -> Any:
     if type(value) is float or value is None or isinstance(value, str):
@@ -37,7 +40,8 @@ def quantities_in_frame(frame: Any) -> Any:
     if headings == ["0", "1"]:
         return {"conf_int": frame}
     if "sum_sq" in headings:  # only type I has mean squares, and only type III a row for the intercept
-        return {"anova" if "mean_sq" in headings else "type3" if "Intercept" in frame.index else "type2": frame}
+        marginal = "type3" if str(frame.index[0]) in INTERCEPT_ROWS else "type2"
+        return {"anova" if "mean_sq" in headings else marginal: frame}
     if len(headings) == 1 and not table_quantity(headings[0]):  # a column of scalars
         return frame
     return _keyed((table_quantity(name) or name for name in headings), (column for _, column in frame.items()))

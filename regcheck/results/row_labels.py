@@ -15,6 +15,7 @@ from regcheck.results.entry import FromPandas, FromRecord
 from regcheck.text.cells import holds_number
 
 _NAMES = "the data's row names"
+_AFRESH = "counted over only the rows that R uses"
 
 Readings = dict[str, Sequence[int]]
 """The labels' positions under each way of reading them that finds them all, the usual way first."""
@@ -48,9 +49,11 @@ def row_positions(keyed: Mapping[str, Any], case: Case, axis: Axis) -> Sequence[
     whole = {way: positions for way, positions in readings.items() if sorted(positions) in map(list, layouts)}
     if whole:
         return _only(whole, in_order=True)
-    if layouts and _is_unbroken(numbers) and min(numbers) <= 1:  # numbered afresh after the incomplete rows went
-        return [layouts[0][position] for position in _shifted(numbers, min(numbers))]
     rivals = {way: at for way, at in readings.items() if at is usual or way == _NAMES or (suits_r(at) > suits_r(usual))}
+    if layouts and _is_unbroken(numbers) and min(numbers) <= 1:
+        rivals[_AFRESH] = [layouts[0][position] for position in _shifted(numbers, min(numbers))]
+        if not suits_r(usual):
+            return rivals[_AFRESH]
     return _only(rivals, in_order=False)
 
 
@@ -89,7 +92,7 @@ def _only(readings: Readings, in_order: bool) -> Sequence[int]:
     if len(distinct) > 1 and len(ordered) != 1:
         raise RegcheckError(
             f"the row labels are ambiguous: they may be {' or '.join(distinct.values())}",
-            "Give a value for every row that R uses, in the data's order.",
+            "Give a list in the data's order, or label every row.",
         )
     return readings[distinct[(ordered or list(distinct))[0]]]
 

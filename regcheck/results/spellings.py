@@ -179,8 +179,9 @@ def _readings_of_r(case: Case, variable: str, suffixes: set[str]) -> Iterator[tu
         source = without_coding(node)
         for suffix, coding, which in _codings(case, variable, suffixes):
             yield suffix, Reading(node, coding, which)
-            if coding == "T" and source.kind == "name":  # as R and pandas' get_dummies name them
-                yield from ((suffix, Reading(Node("name", source.value + joint + which))) for joint in ("", "_"))
+            if coding == "T":  # as R and pandas' get_dummies name them
+                stems = [variable, source.value, f"{source.value}_"] if source.kind == "name" else [variable]
+                yield from ((suffix, Reading(Node("name", stem + which))) for stem in stems)
         if "TRUE" in suffixes and suffixes <= {"TRUE", "FALSE"}:  # taken as 0 and 1, it is the same column
             yield "TRUE", Reading(node)
 
