@@ -8,6 +8,9 @@ from scipy.linalg import lapack, qr_delete
 from regcheck.model.problem import Array
 
 
+_CELLS_IN_CACHE = 50_000
+
+
 class Solution(NamedTuple):
     basis: Array
     """Orthonormal columns that span the fitted values."""
@@ -18,8 +21,25 @@ class Solution(NamedTuple):
     coefficients: Array
 
 
+def _factor(x: Array) -> tuple[Array, Array]:
+    """numpy's QR, since scipy's own BLAS threads would compete with numpy's in all that follows."""
+    count = len(x) // max(_CELLS_IN_CACHE // x.shape[1], 20 * x.shape[1])
+    if count < 2:
+        return np.linalg.qr(x)
+    # A tall matrix goes block by block, each while it is in the cache, and then the blocks' triangles together.
+    q = np.empty(x.shape, order="F")
+    blocks, triangles = np.array_split(q, count), []
+    for block, rows in zip(blocks, np.array_split(x, count), strict=True):
+        block[:], triangle = np.linalg.qr(rows)
+        triangles.append(triangle)
+    turns, r = np.linalg.qr(np.vstack(triangles))
+    for block, turn in zip(blocks, np.split(turns, count), strict=True):
+        block[:] = (turn.T @ block.T).T
+    return q, r
+
+
 def solve(x: Array, y: Array, tol: float) -> Solution:
-    q, r = np.linalg.qr(x)  # not scipy's, whose own BLAS threads would compete with numpy's in all that follows
+    q, r = _factor(x)
     kept = np.arange(x.shape[1])
     norms = np.hypot.reduce(r, axis=0, initial=0.0)
     # Left to right, a column goes when what the earlier ones leave of it is below tol of its own length.
