@@ -102,7 +102,7 @@ def test_so_do_the_reports_of_a_settings_file_that_is_itself_at_fault(cli, more,
 
 
 def test_so_they_do_after_an_internal_error(cli, monkeypatch):
-    monkeypatch.setattr(judging, "verdict_on", lambda *_: 1 / 0)
+    monkeypatch.setattr(judging, "verdict_on", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         cli("compare", GOOD, *REPORTS)
     assert_no_verdict("internal error")
