@@ -1,6 +1,5 @@
 """Where results come from: JSON, JSON Lines, CSV or a Python mapping, each read into the same entries."""
 
-import hashlib
 import os
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -31,6 +30,8 @@ class Source:
         return cls("standard input" if name == "-" else name, read_bytes(name))
 
     def sha256(self) -> str | None:
+        import hashlib
+
         return hashlib.sha256(self._content).hexdigest() if isinstance(self._content, bytes) else None
 
     def entries(

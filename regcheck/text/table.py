@@ -93,7 +93,7 @@ def read_table(text: str, is_header: Callable[[list[str]], bool]) -> Table | Non
     if all("" in column for column in columns):
         filled = list(map(any, zip(*columns, strict=True)))
         lines, columns = array("l", compress(lines, filled)), [list(compress(column, filled)) for column in columns]
-    return Table(header, lines, list(map(_unguarded, columns)) if "'" in text else columns, separator, text)
+    return Table(header, lines, list(map(unguarded, columns)) if "'" in text else columns, separator, text)
 
 
 def _regular_body(text: str, separator: str, width: int) -> Body | None:
@@ -159,12 +159,13 @@ def _headers(text: str, is_header: Callable[[list[str]], bool]) -> dict[str, Row
 
 def _top_rows(text: str, separator: str) -> Iterator[Row]:
     rows = (row for batch in batches(text[: limits.MEGABYTE], separator, 1) for row in zip(*batch, strict=True))
-    filled = ((line, _unguarded(list(map(str.strip, cells)))) for line, cells in rows if "".join(cells).strip())
+    filled = ((line, unguarded(list(map(str.strip, cells)))) for line, cells in rows if "".join(cells).strip())
     with suppress(RegcheckError):  # quotes that make no sense under this separator
         yield from islice(filled, limits.ROWS_ABOVE_HEADER + 1)
 
 
-def _unguarded(cells: list[str]) -> list[str]:
+def unguarded(cells: list[str]) -> list[str]:
+    """Without the apostrophe that `written` puts before a formula."""
     return [cell[1:] if cell[:1] == "'" and _starts_as_formula(cell) else cell for cell in cells]
 
 
@@ -172,7 +173,7 @@ def _starts_as_formula(cell: str) -> bool:
     return cell.lstrip("'").startswith(_FORMULA_START)
 
 
-def _written(cell: str | float | None) -> str:
+def written(cell: str | float | None) -> str:
     if isinstance(cell, str):
         has_nothing_to_run = not cell.strip("+-/") or NUMBER.fullmatch(cell)
         return f"'{cell}" if _starts_as_formula(cell) and not has_nothing_to_run else cell
@@ -184,5 +185,5 @@ def _written(cell: str | float | None) -> str:
 def table_text(rows: Iterable[Iterable[str | float | None]]) -> str:
     """CSV that `read_table` reads back. Text that a spreadsheet would run gets a leading apostrophe."""
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows(map(_written, row) for row in rows)
+    csv.writer(out, lineterminator="\n").writerows(map(written, row) for row in rows)
     return out.getvalue()
