@@ -22,18 +22,20 @@ def bug_report(finding: Finding, implementation: str) -> str:
     return "\n\n".join(_blocks(finding, implementation)) + "\n"
 
 
-def compared(difference: Difference) -> tuple[str, str, str]:
+def compared(finding: Finding, difference: Difference) -> tuple[str, str, str]:
     """The element, the implementation's value and the expected one."""
     _, element, yours, expected, *_ = difference_row(difference.check)
     possible = difference.check["worst"].get("possible")
-    return element, yours, f"must be {possible}" if possible else expected
+    if expected == "NA" and len(finding.case.kept.used) == len(finding.case.columns) == len(finding.case.kept.columns):
+        expected = "NaN"  # as R prints what has no degree of freedom behind it
+    return element, yours.replace("NA", "NaN"), f"must be {possible}" if possible else expected
 
 
 def confirmation(finding: Finding, difference: Difference) -> str:
     """Who vouches for the expected value. Without R, it is never called R's."""
     versions = finding.opinion.versions if finding.opinion else finding.case.versions
-    if difference.r_value:
-        return f"R {versions['R']} gives {'NA' if difference.r_value[0] is None else difference.r_value[0]}"
+    if difference.r_value is not None:
+        return f"R {versions['R']} gives {difference.r_value:.10g}".replace("nan", "NaN")
     if difference.is_from_r:
         return f"{'confirmed' if finding.opinion else 'recorded'} by R {versions['R']}"
     return ""
@@ -49,8 +51,8 @@ def _blocks(finding: Finding, implementation: str) -> Iterator[str]:
     yield seen + (" Below is the smallest form that it could find." if finding.is_shrunk else "")
 
     yield "## The data"
-    weights = f", with the weights in {escaped(model.weights_column)}" if model.weights_column else ""
-    yield f"The model is {escaped(str(model.formula))}{weights}."
+    weights = f", with the weights in {_quoted(model.weights_column)}" if model.weights_column else ""
+    yield f"The model is {_quoted(str(model.formula))}{weights}."
     yield from _table(data)
     if new:
         yield "The rows to predict at:"
@@ -66,7 +68,7 @@ def _blocks(finding: Finding, implementation: str) -> Iterator[str]:
     if symptom.kind == "cause":
         cause = CAUSES[symptom.name]
         yield f"## {'Cause' if cause.variants or cause.storage else 'Likely cause'}: {cause.id} ({cause.kind})"
-        yield f"{escaped(cause.explanation.replace('; yours', '; this one').replace('yours', 'this one'))}"
+        yield escaped(cause.explanation)
         yield f"Fix: {escaped(cause.fix)}"
 
     yield "## In R"
@@ -77,6 +79,7 @@ def _blocks(finding: Finding, implementation: str) -> Iterator[str]:
 
     yield "## Versions"
     versions = {"regcheck": __version__, **(finding.opinion.versions if finding.opinion else case.versions)}
+    versions = {name: at for name, at in versions.items() if name in ("regcheck", "R") or f"{name}::" in str(asked)}
     yield escaped(", ".join([implementation, *(f"{name} {version}" for name, version in versions.items())]))
 
 
@@ -92,15 +95,15 @@ def _table(data: Data) -> Iterator[str]:
 def _differences(finding: Finding, implementation: str) -> Iterator[str]:
     shown = finding.differences[:MOST_CHECKS]
     is_all_r = all(each.is_from_r for each in shown)
-    rows = [[*compared(each), confirmation(finding, each)] for each in shown]
+    rows = [[*compared(finding, each), confirmation(finding, each)] for each in shown]
     yield markdown_table(["quantity", implementation, "R" if is_all_r else "exact answer", ""], rows)
     if more := [each.check["quantity"] for each in finding.differences[MOST_CHECKS:]]:
         yield f"These differ too: {escaped(', '.join(more))}."
     if not is_all_r:
         unasked = "" if finding.opinion or finding.case.by_r else " R was not run to confirm it."
         yield f"The exact answer is least squares in over 100 digits, under the conventions of R's `lm`.{unasked}"
-    if any(compared(each)[2] == "NA" for each in shown):
-        yield "NA stands for any way of giving no number, such as NaN."
+    if any({"NA", "NaN"}.intersection(row) for row in rows):
+        yield "NA, NaN and null all mean that there is no number, and count as equal."
 
 
 def _about_the_error(finding: Finding) -> str:
@@ -111,6 +114,10 @@ def _about_the_error(finding: Finding) -> str:
         who = "The model can be fitted. Its coefficients are"
     expected = finding.case.references["coefficients"].values if values is None else values.tolist()
     return f"{who} {', '.join(f'{value:.7g}' if value == value else 'NA' for value in expected)}."
+
+
+def _quoted(code: str) -> str:
+    return escaped(code) if "`" in code else f"`{printable(code)}`"
 
 
 def _fenced(text: str, language: str) -> str:

@@ -110,11 +110,12 @@ def response(chance: Chance, predictors: Sequence[Array], n: int) -> Array:
         signal += chance.one_of(-3, -1, 0, 1, 2, 5) * (column - column[0]) / (np.ptp(column) or 1)
     digits = chance.one_of(0, 0, 0, 0, 0, 1, 1, 2, 4, 7)
     noise = chance.standard_normal(n) * 10.0**-digits
-    noise = chance.one_of(noise, noise, noise, np.cumsum(noise), noise * np.linspace(0.1, 3, n), noise**3 * 100**digits)
+    if chance.happens(0.4):  # autocorrelated, fanning out, or heavy-tailed
+        noise = chance.one_of(np.cumsum(noise), noise * np.arange(1, n + 1) / n, noise**3 * 100**digits)
     return (signal + noise).round(digits + chance.one_of(0, 2, 2, 3, 12))
 
 
 def some_rows(chance: Chance, n: int) -> list[int]:
     """The first, the last, any one, or several."""
-    several = chance.permutation(n)[: chance.between(1, max(2, n // 2))].tolist()
+    several = chance.permutation(n)[: chance.between(1, max(2, chance.one_of(n // 4, n // 2, n - 2)))].tolist()
     return chance.one_of([0], [n - 1], several[:1], several, several)

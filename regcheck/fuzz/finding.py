@@ -22,9 +22,8 @@ from regcheck.results.sources import Source
 from regcheck.store.data import data_text
 from regcheck.store.folder import DATA_FILE
 from regcheck.store.suite import Suite
-from regcheck.text.cells import as_json
 from regcheck.verdict.judgement import Judgement
-from regcheck.verdict.record import Check, Number
+from regcheck.verdict.record import Check
 
 MOST_CHECKS = 6
 
@@ -33,7 +32,7 @@ class Difference(NamedTuple):
     check: Check
     is_from_r: bool
     """Whether R itself gives the expected value."""
-    r_value: Sequence[Number] = ()
+    r_value: float | None = None
     """What R gives instead, if it is neither that nor the implementation's."""
 
 
@@ -87,9 +86,7 @@ def _finding(
             at = next(iter(wrong))
             confirms = "possible" not in check["worst"]
             confirms &= r_gives(opinion, case, name, {at: case.references[name].values[at]}, rules.rtol)
-            differences.append(
-                Difference(check, confirms, [] if confirms else [as_json(float(opinion.values[name][at]))])
-            )
+            differences.append(Difference(check, confirms, None if confirms else float(opinion.values[name][at])))
     if fault.symptom.kind != "error" and not any(each.check in outcome.symptoms[fault.symptom] for each in differences):
         return None
     is_telling = fault.condition.rate >= SHARP and fault.problems.bit_count() > 2

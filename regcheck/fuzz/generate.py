@@ -1,5 +1,6 @@
 """Draws problems. Each aspect is drawn on its own, so that rare combinations arise, and most problems are small."""
 
+import math
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -14,11 +15,12 @@ from regcheck.model.problem import Array
 _NUMERIC_VARIABLES = {(1, 1): 47, (2, 2): 20, (3, 4): 16, (5, 15): 10, (16, 32): 4, (33, 48): 2.2, (65, 70): 0.4}
 _FACTORS = {0: 72, 1: 17, 2: 9.5, 3: 1.5}
 _LEVELS = {(2, 2): 8, (3, 3): 6, (4, 7): 4, (8, 14): 1.5, (15, 36): 1}
-_SPARE_ROWS = {(2, 6): 26, (7, 30): 34, (31, 130): 10, (131, 1000): 4.5, (1001, 5500): 2}
+_SPARE_ROWS = {(2, 6): 26, (7, 30): 34, (31, 130): 10, (131, 1000): 4.5, (1001, 4000): 1.5, (4100, 5200): 0.5}
 # Where blocked code and lookup tables change their ways.
 _ROUND_SIZES = (8, 10, 16, 20, 30, 32, 50, 64, 100, 128, 200, 256, 500, 512, 1000, 1024, 2048, 4096, 5000)
 _CONFIDENCE = (0.5, 0.5, 0.8, 0.9, 0.9, 0.99, 0.99, 0.999, 0.999, 0.999999, 0.975, 0.6827, 0.25, 0.01)
-_MOST_CELLS = 25_000
+_MOST_CELLS = 20_000
+_USUAL_CELLS = 2_500
 
 
 def drafts(seed: int, number: int) -> Iterator[Draft]:
@@ -29,13 +31,7 @@ def drafts(seed: int, number: int) -> Iterator[Draft]:
 
 
 def _draft(chance: Chance) -> Draft:
-    counts = {f"g{at}": chance.between(*chance.weighted(_LEVELS)) for at in range(chance.weighted(_FACTORS))}
-    has_numeric = chance.happens(0.6 if counts else 0.96)
-    numeric = [f"x{at}" for at in range(has_numeric and chance.between(*chance.weighted(_NUMERIC_VARIABLES)))]
-    terms = _terms(chance, numeric, counts)
-    intercept = not terms or chance.happens(0.75)
-    n = _row_count(chance, intercept + sum(_width(term, counts) for term in terms))
-
+    numeric, counts, terms, intercept, n = _shape(chance)
     data = dict(zip(numeric, _numbers(chance, len(numeric), n), strict=True))
     data |= {name: columns.groups(chance, n, count) for name, count in counts.items()}
     draft = Draft(data, terms, frozenset(counts), intercept)
@@ -56,6 +52,22 @@ def _draft(chance: Chance) -> Draft:
     return draft._replace(level=chance.one_of(*_CONFIDENCE) if chance.happens(0.4) else DEFAULT_LEVEL).plainly_named()
 
 
+def _shape(chance: Chance) -> tuple[list[str], dict[str, int], list[Term], bool, int]:
+    """The numeric variables, each factor's count of levels, the terms, the intercept and the count of rows."""
+    spare = None if chance.happens(0.24) else chance.between(*chance.weighted(_SPARE_ROWS))
+    # Time goes by the cell, so most tall problems are narrow.
+    most_cells = _MOST_CELLS if chance.happens(0.3) else max(_USUAL_CELLS, 3 * (spare or 0))
+    while True:
+        counts = {f"g{at}": chance.between(*chance.weighted(_LEVELS)) for at in range(chance.weighted(_FACTORS))}
+        has_numeric = chance.happens(0.6 if counts else 0.96)
+        numeric = [f"x{at}" for at in range(has_numeric and chance.between(*chance.weighted(_NUMERIC_VARIABLES)))]
+        terms = _terms(chance, numeric, counts)
+        intercept = not terms or chance.happens(0.75)
+        width = intercept + sum(_width(term, counts) for term in terms)
+        if width * (spare or 0) <= most_cells:
+            return numeric, counts, terms, intercept, _row_count(chance, width, spare)
+
+
 def _terms(chance: Chance, numeric: list[str], counts: dict[str, int]) -> list[Term]:
     names = [*numeric, *counts]
     terms: list[Term] = [(names[at],) for at in chance.permutation(len(names))]
@@ -71,16 +83,16 @@ def _terms(chance: Chance, numeric: list[str], counts: dict[str, int]) -> list[T
 
 
 def _width(term: Term, counts: dict[str, int]) -> int:
-    return int(np.prod([counts.get(name, 2) - 1 for name in term]))
+    return math.prod(counts.get(name, 2) - 1 for name in term)
 
 
-def _row_count(chance: Chance, width: int) -> int:
-    if chance.happens(0.24):
+def _row_count(chance: Chance, width: int, spare: int | None) -> int:
+    if spare is None:
         return max(1, chance.one_of(*[width] * 4, *[width + 1] * 5, width - 1, width - 1, width // 2, 1, 2))
-    n = width + chance.between(*chance.weighted(_SPARE_ROWS))
+    n = width + spare
     if n > 8 and chance.happens(0.3):
         n = min(_ROUND_SIZES, key=lambda size: abs(size - n)) + chance.one_of(0, 0, 1, 1, -1)
-    return min(n, _MOST_CELLS // width)
+    return n
 
 
 def _numbers(chance: Chance, count: int, n: int) -> list[Array]:

@@ -68,7 +68,7 @@ class Grouping:
             trait
             for trait in DEGENERATE
             for having in [self._census.having[trait] & among]
-            if symptom.kind == "cause" or 2 * (having & struck).bit_count() < having.bit_count()
+            if 2 * (having & struck).bit_count() < having.bit_count()
         )
         avoided = [frozenset(fault.condition.traits) for fault in self._faults_with(symptom) if fault.condition.traits]
         while free and most:
@@ -129,7 +129,11 @@ class Grouping:
             return
         is_narrow = fault.problems.bit_count() <= _NARROW * self._exposed(fault.symptom).bit_count()
         is_sharp = fault.condition.traits and fault.condition.rate >= SHARP
-        for symptom in filter(lambda other: other.is_vague and other != fault.symptom, self._open):
+        for symptom in filter(lambda other: other.kind != "error" and other != fault.symptom, self._open):
+            if self._is_a_fluke(symptom, fault):
+                self._open[symptom] = 0
+            if not symptom.is_vague:
+                continue
             shared = (self._showing[symptom] & fault.problems).bit_count()
             follows = 2 * shared >= (self._exposed(symptom) & fault.problems).bit_count() and shared
             is_confined = not self._open[symptom] & ~fault.condition.met
@@ -137,6 +141,21 @@ class Grouping:
                 self._open[symptom] &= ~(fault.condition.met if is_sharp else fault.problems)
             elif is_narrow:
                 self._open[symptom] &= ~fault.problems
+
+    def _is_a_fluke(self, symptom: Symptom, fault: Fault) -> bool:
+        """Among many wrong values, some cause will reproduce a few by chance."""
+        problems = self._open[symptom]
+        return bool(
+            symptom.kind == "cause"
+            and fault.condition.traits
+            and fault.condition.rate >= _NARROW
+            and 3 * problems.bit_count() <= fault.problems.bit_count()
+            and not problems & ~fault.condition.met
+            and all(
+                any(check["quantity"] == fault.symptom.name for check in self._outcomes[place].symptoms[symptom])
+                for place in places(problems)
+            )
+        )
 
     def _exposed(self, symptom: Symptom) -> int:
         """The problems that could have shown the symptom."""

@@ -79,11 +79,13 @@ class _Pursuit:
     def learn(self, batch: Batch) -> None:
         def shows(specimen: Specimen) -> bool:
             outcome = Outcome(specimen.case, specimen.draft, False)
-            batch.judge(outcome, self._quantities)
+            if self.lead.symptom.kind == "value":  # its own quantity rules most out, but a cause may rest on others
+                batch.judge(outcome, self._quantities)
+                if not self._is_the_same(outcome):
+                    return False
+            batch.judge(outcome)
             if self._is_the_same(outcome):
-                batch.judge(outcome)  # the other quantities may point to another cause
-                if self._is_the_same(outcome):
-                    self.smallest = outcome
+                self.smallest = outcome
             return self.smallest is outcome
 
         self._shrinker.learn(

@@ -32,7 +32,7 @@ def record_of(
     suite = Suite(holding=cases)
     results = Results(sources, suite, suite.ids)
     results.runs = [{"faults": survey.faults}]
-    record = verdict_on(results, suite, suite.ids, examiner.rules_for(suite))
+    record = verdict_on(results, suite, suite.ids, examiner.rules_for(suite), count_missing=False)
     verdicts, applied = survey.tally()
     record["passed"] = not (findings or survey.faults or summary["interrupted"])
     record["totals"] = {verdict: Counter[str](verdicts)[verdict] for verdict in record["totals"]}

@@ -131,7 +131,7 @@ def _details(finding: Finding, entry: dict[str, Any]) -> Iterator[str]:
         yield f"  {counted(entry['rows'], 'row')} and {counted(entry['columns'], 'column')}: the report has the data."
     rows = []
     for difference in finding.differences[:_MOST_CHECKS]:
-        (element, yours, expected), said = compared(difference), confirmation(finding, difference)
+        (element, yours, expected), said = compared(finding, difference), confirmation(finding, difference)
         source = "" if "possible" in difference.check["worst"] else "R " if difference.is_from_r else "exact "
         rows.append([element, f"yours {yours}", source + expected, said and f"({said})"])
     yield from table(rows, "llll") if rows else log_lines(finding.error.partition("\n")[2])[-4:]

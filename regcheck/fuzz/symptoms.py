@@ -57,6 +57,8 @@ def of_checks(checks: Iterable[Check], accepted: Collection[str]) -> Symptoms:
 
 
 def _manner(check: Check) -> str:
+    if "possible" in check["worst"]:
+        return "is impossible"
     has_yours, has_expected = (isinstance(check["worst"][key], float | int) for key in ("yours", "r"))
     if has_yours == has_expected:
         return "differs"
