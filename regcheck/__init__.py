@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from regcheck.references.make_case import make_case
     from regcheck.verdict.record import Record
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Case", "Fit", "Record", "RegcheckError", "assert_matches", "case", "cases", "compare", "fit", "make_case"]
 
 _HOMES = {

@@ -86,7 +86,7 @@ def solve_case(case, solver):
 
 def solve_exactly(case):
     x, y, w = used_part(case)
-    with mpmath.workdps(80):
+    with mpmath.workdps(300):
         big_x, big_y, big_w = (np.vectorize(mpmath.mpf)(part) for part in (x, y, w))
         unscaled = np.array((mpmath.matrix((big_x.T * big_w @ big_x).tolist()) ** -1).tolist())
         beta = unscaled @ (big_x.T @ (big_w * big_y))
