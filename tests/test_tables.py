@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from regcheck.capture.user_data import read_data
 from regcheck.errors import RegcheckError
 from regcheck.model.formula import variables_of
-from regcheck.store.data import read_data
 from regcheck.text.table import read_table, table_text
 
 

@@ -1,8 +1,63 @@
-# Fits one model. Usage: Rscript fit.R FOLDER. Reads FOLDER/job.json, whose formula model/formula.py has vetted.
-# Writes FOLDER/model.json, FOLDER/design.f64, and FOLDER/fit.rds for references/evaluate.R.
+# Fits one model, from a formula that model/formula.py has vetted or else from a model matrix.
+# Usage: Rscript fit.R FOLDER exchange.R. Leaves FOLDER/fit.rds for references/evaluate.R.
 
-as_frame <- function(columns) {
-  if (!is.null(columns)) list2DF(columns)
+source(commandArgs(trailingOnly = TRUE)[2])
+
+# ---- From a formula
+
+# A date that does not fit its format would become NA, and its row would be dropped.
+strict_dates <- list2env(list(as.Date = function(x, ...) {
+  dates <- base::as.Date(x, ...)
+  unread <- as.character(x[is.na(dates) & !is.na(x)])
+  if (length(unread)) stop("as.Date cannot read '", unread[1], "' in that format", call. = FALSE)
+  dates
+}), parent = globalenv())
+
+with_levels <- function(frame, levels) {
+  for (name in intersect(names(levels), names(frame))) frame[[name]] <- factor(frame[[name]], levels[[name]])
+  frame
+}
+
+check_size <- function(frame, job) {
+  if (nrow(frame) == 0) stop("no row is complete")
+  frame[] <- lapply(frame, function(column) if (is.character(column)) factor(column) else column)
+  counts <- vapply(frame[-1], function(column) if (is.factor(column)) nlevels(column) else NA, 0)
+  if (any(counts == 1, na.rm = TRUE)) stop(names(which(counts == 1))[1], " has only one level in the complete rows")
+  width <- max(counts - 1, 0, na.rm = TRUE)
+  if (width <= job$most_columns) width <- ncol(model.matrix(terms(frame), head(frame, 1)))
+  if (width > job$most_columns) stop("the model has more columns than the limit of ", job$most_columns)
+  if ((width + 2) * nrow(frame) > job$most_cells) stop("the model has more cells than the limit of ", job$most_cells)
+}
+
+formula_fit <- function(job, data, tol) {
+  formula <- as.formula(job$formula, env = strict_dates)
+  frame <- model.frame(formula, data, drop.unused.levels = TRUE)
+  y <- model.response(frame)
+  if (NCOL(y) > 1 || !(is.numeric(y) || is.logical(y))) stop("the response must be one column of numbers")
+  check_size(frame, job)
+  weights <- if (!is.null(job$weights)) as.name(job$weights)
+  eval(bquote(lm(formula, data, weights = .(weights), na.action = na.omit, tol = .(tol), x = TRUE, y = TRUE)))
+}
+
+# For every data row, with NA where a value is missing.
+formula_design <- function(fit, data, new) {
+  complete <- !seq_len(nrow(data)) %in% fit$na.action
+  design <- list(x = fit$x, y = as.numeric(fit$y), offset = fit$offset)
+  if (!all(complete)) {
+    frame <- with_levels(model.frame(terms(fit), data, na.action = na.pass), fit$xlevels)
+    design <- list(
+      x = model.matrix(terms(fit), frame, contrasts.arg = fit$contrasts),
+      y = as.numeric(model.response(frame)), offset = model.offset(frame)
+    )
+    design$x[complete, ] <- fit$x
+  }
+  if (!is.null(new)) {
+    predictors <- delete.response(terms(fit))
+    frame <- model.frame(predictors, new, na.action = na.pass, xlev = fit$xlevels)
+    design$new_x <- model.matrix(predictors, frame, contrasts.arg = fit$contrasts)
+    design$new_offset <- model.offset(frame)
+  }
+  design
 }
 
 # Moves each entry by one unit in its last place, up or down.
@@ -10,102 +65,118 @@ nudged <- function(values) {
   values + sample(c(-1, 1), length(values), replace = TRUE) * 2^(floor(log2(abs(values))) - 52)
 }
 
-solve_for <- function(fit, x, y, tol) {
-  if (is.null(weights(fit))) lm.fit(x, y, tol = tol) else lm.wfit(x, y, weights(fit), tol = tol)
-}
-
-# Aliased columns become 0 and the cut-off drops, so that a nudge cannot change which columns are kept.
-nudged_fit <- function(fit, x, y) {
-  x[, is.na(coef(fit))] <- 0
-  x <- nudged(x)
-  y <- nudged(y)
-  solved <- solve_for(fit, x, y, fit$qr$tol / 1000)
-  fit[names(solved)] <- solved
-  list(fit = fit, x = x, y = y)
-}
-
 is_stable <- function(fit) {
-  pivots <- function(fit) abs(diag(fit$qr$qr))[seq_len(fit$rank)]
-  x <- model.matrix(fit)
+  pivots <- function(qr) abs(diag(qr$qr))[seq_len(qr$rank)]
+  kept <- fit$x[, !is.na(fit$coefficients), drop = FALSE]
+  roots <- if (is.null(fit$weights)) 1 else sqrt(fit$weights)
   all(replicate(4, {
-    moved <- nudged_fit(fit, x, model.response(fit$model))$fit
-    moved$rank == fit$rank && all(abs(pivots(moved) / pivots(fit) - 1) < 1e-4)
+    moved <- qr(nudged(kept) * roots, tol = fit$qr$tol / 1000)
+    moved$rank == fit$rank && all(abs(pivots(moved) / pivots(fit$qr) - 1) < 1e-4)
   }))
 }
 
-check_size <- function(frame, job) {
-  if (nrow(frame) == 0) stop("no row is complete")
-  width <- max(vapply(frame, nlevels, 0)) - 1
-  if (width <= job$most_columns) width <- ncol(model.matrix(terms(frame), head(frame, 1)))
-  if (width > job$most_columns) stop("the model has more columns than the limit of ", job$most_columns)
-  if ((width + 2) * nrow(frame) > job$most_cells) stop("the model has more cells than the limit of ", job$most_cells)
-}
-
-fit_model <- function(job, data) {
-  formula <- as.formula(job$formula, env = as.environment("package:stats"))
-  weights <- if (!is.null(job$weights)) as.name(job$weights)
-  fit_with <- function(tol) eval(bquote(lm(formula, data, weights = .(weights), na.action = na.omit, tol = .(tol))))
-  check_size(with_factors(model.frame(formula, data, drop.unused.levels = TRUE)), job)
-  fit <- fit_with(job$tol)
-  if (inherits(fit, "mlm") || !is.numeric(model.response(fit$model))) stop("the response must be one column of numbers")
-  if (fit$rank == 0) stop("the model has no coefficient to estimate")
-  # R's default cut-off drops some columns that can be estimated.
+# A fit that was made before keeps its cut-off. Otherwise R's default may drop a column that can be estimated.
+best_fit <- function(job, data) {
+  if (!is.null(job$before)) {
+    fit <- formula_fit(job, data, job$before$tol)
+    aliased <- unname(which(is.na(fit$coefficients)))
+    if (identical(colnames(fit$x), texts(job$before$columns)) && all(aliased %in% job$before$aliased)) return(fit)
+  }
+  fit <- formula_fit(job, data, job$tol)
   for (tol in c(1e-10, 1e-12)) {
-    if (anyNA(coef(fit)) && (tighter <- fit_with(tol))$rank > fit$rank && is_stable(tighter)) fit <- tighter
+    if (!anyNA(fit$coefficients)) break
+    tighter <- formula_fit(job, data, tol)
+    if (tighter$rank > fit$rank && is_stable(tighter)) fit <- tighter
   }
   fit
 }
 
-with_factors <- function(frame, levels = list()) {
-  for (name in names(frame)[vapply(frame, function(column) is.character(column) || is.factor(column), NA)]) {
-    column <- frame[[name]]
-    frame[[name]] <- if (is.null(levels[[name]])) as.factor(column) else factor(column, levels[[name]])
+from_formula <- function(job, data, new) {
+  levels <- setNames(lapply(job$levels, function(entry) texts(entry[-1])), vapply(job$levels, `[[`, "", 1))
+  data <- with_levels(data, levels)
+  new <- with_levels(new, levels)
+  fit <- best_fit(job, data)
+  list(scope = list(fit = fit, data = data, new = new), design = formula_design(fit, data, new))
+}
+
+# ---- From a model matrix
+
+given_design <- function(job) {
+  design <- job$numbers[intersect(c("x", "y", "offset", "new_x", "new_offset"), names(job$numbers))]
+  for (key in intersect(c("x", "new_x"), names(design))) {
+    design[[key]] <- matrix(design[[key]], ncol = length(job$before$columns), byrow = TRUE)
   }
-  frame
+  design
 }
 
-# The model matrix and response for every data row, with NA where a value is missing.
-all_rows <- function(fit, data, complete) {
-  frame <- with_factors(model.frame(terms(fit), data, na.action = na.pass), fit$xlevels)
-  x <- model.matrix(terms(fit), frame, contrasts.arg = fit$contrasts)
-  y <- as.numeric(model.response(frame))
-  x[complete, ] <- model.matrix(fit)
-  y[complete] <- model.response(fit$model)
-  list(x = x, y = y)
+# The case's own names are never parsed. Its terms come as the numbers of their variables: a:b is v1:v2.
+from_matrix <- function(job, data) {
+  design <- given_design(job)
+  weights <- if (!is.null(job$weights)) data[[job$weights]]
+  rows <- which(complete.cases(design$x, design$y, design$offset, weights))
+  assign <- as.integer(job$assign)
+  x <- design$x[rows, , drop = FALSE]
+  dimnames(x) <- list(rows, ifelse(assign == 0, "(Intercept)", paste0("c", seq_along(assign))))
+  frame <- data.frame(y = design$y[rows], x = I(x))
+  frame$o <- design$offset[rows]
+  formula <- if (is.null(design$offset)) y ~ 0 + x else y ~ 0 + x + offset(o)
+  environment(formula) <- list2env(list(w = weights[rows]), parent = globalenv())
+  by_matrix <- lm(formula, frame, weights = w, tol = job$before$tol, y = TRUE)
+
+  # The same fit, with the terms that anova and car go by. Those cannot build new rows, so by_matrix predicts.
+  fit <- by_matrix
+  labels <- vapply(job$term_variables, function(numbers) paste0("v", as.integer(numbers), collapse = ":"), "")
+  fit$terms <- terms(reformulate(c("1", labels), "y", intercept = 0 %in% assign, env = globalenv()), keep.order = TRUE)
+  fit$assign <- assign
+  fit$x <- structure(x, assign = assign)
+  names(fit$coefficients) <- colnames(x)
+  colnames(fit$qr$qr) <- colnames(x)[fit$qr$pivot]
+  scope <- list(fit = fit, data = data)
+  if (!is.null(design$new_x)) {
+    scope$new <- list(x = I(design$new_x), o = design$new_offset)
+    scope$predict <- function(fit, ...) stats::predict(by_matrix, ...)
+    environment(scope$predict) <- list2env(list(by_matrix = by_matrix), parent = globalenv())
+  }
+  list(scope = scope, design = design)
 }
 
-capture <- function(folder) {
-  job <- jsonlite::fromJSON(file.path(folder, "job.json"), simplifyDataFrame = FALSE, simplifyMatrix = FALSE)
+# Whether the formula gives the model that came with it. Another machine may round a logarithm differently.
+is_rebuilt <- function(made, job) {
+  given <- given_design(job)
+  rows <- complete.cases(given$x, given$y)
+  is_close <- function(ours, theirs, rows) {
+    if (is.null(ours) || is.null(theirs)) return(is.null(ours) && is.null(theirs))
+    ours <- as.matrix(ours)[rows, , drop = FALSE]
+    theirs <- as.matrix(theirs)[rows, , drop = FALSE]
+    sizes <- rep(apply(abs(theirs), 2, max, 0, na.rm = TRUE), each = nrow(theirs))
+    all(is.na(ours) == is.na(theirs)) && all(abs(ours - theirs) <= 1e-14 * sizes, na.rm = TRUE)
+  }
+  fit <- made$scope$fit
+  identical(colnames(fit$x), texts(job$before$columns)) && setequal(fit$na.action, which(!rows)) &&
+    setequal(which(is.na(fit$coefficients)), job$before$aliased) &&
+    all(vapply(c("x", "y", "offset"), function(key) is_close(made$design[[key]], given[[key]], rows), NA)) &&
+    all(vapply(c("new_x", "new_offset"), function(key) is_close(made$design[[key]], given[[key]], TRUE), NA))
+}
+
+serve(function(job, folder) {
   set.seed(1)
-  data <- with_factors(as_frame(job$data))
-  of_columns <- lapply(Filter(is.factor, data), levels)
-  new <- with_factors(as_frame(job$new_data), of_columns)
-  fit <- fit_model(job, data)
-  x <- model.matrix(fit)
-  saveRDS(list(fit = fit, data = data, new = new), file.path(folder, "fit.rds"), compress = FALSE)
-
-  complete <- !seq_len(nrow(data)) %in% fit$na.action
-  design <- all_rows(fit, data, complete)
-  predictors <- delete.response(terms(fit))
-  new_x <- if (!is.null(new)) {
-    frame <- model.frame(predictors, new, na.action = na.pass, xlev = fit$xlevels)
-    t(model.matrix(predictors, frame, contrasts.arg = fit$contrasts))
+  data <- read_frame(job, "data")
+  new <- read_frame(job, "new")
+  made <- if (is.null(job$numbers[["x"]])) from_formula(job, data, new) else if (!is.null(job$formula)) {
+    tryCatch(Find(function(made) is_rebuilt(made, job), list(from_formula(job, data, new))), error = function(error) NULL)
   }
-  cluster <- if (!is.null(job$cluster)) as.integer(factor(data[[job$cluster]]))
-  numbers <- list(kept = !is.na(coef(fit)), x = t(design$x), y = design$y, new_x = new_x, cluster = cluster)
-  writeBin(as.numeric(unlist(numbers, use.names = FALSE)), file.path(folder, "design.f64"), endian = "little")
-  term_labels <- attr(terms(fit), "term.labels")
-  jsonlite::write_json(list(
-    lengths = as.list(lengths(numbers)), tol = format(fit$qr$tol),
-    columns = I(colnames(x)), terms = I(term_labels), assign = I(attr(x, "assign")),
-    factors = I(as.character(names(fit$contrasts))), levels = lapply(modifyList(of_columns[setdiff(names(of_columns), job$cluster)], as.list(fit$xlevels)), I)
-  ), file.path(folder, "model.json"), auto_unbox = TRUE)
-}
+  has_formula <- !is.null(made)
+  if (!has_formula) made <- from_matrix(job, data)
+  fit <- made$scope$fit
+  if (fit$rank == 0) stop("the model has no coefficient to estimate")
+  saveRDS(made$scope, file.path(folder, "fit.rds"), compress = FALSE)
 
-absent <- Filter(function(package) !requireNamespace(package, quietly = TRUE), "jsonlite")
-if (length(absent)) quit(status = 3)
-invisible(Sys.setlocale("LC_COLLATE", "C")) # a factor's baseline level depends on it
-tryCatch(suppressWarnings(capture(commandArgs(trailingOnly = TRUE))), error = function(error) {
-  message(conditionMessage(error))
-  quit(status = 1)
+  numbers <- lapply(made$design, function(part) if (is.matrix(part)) c(t(part)) else part)
+  numbers$kept <- !is.na(fit$coefficients)
+  numbers$tol <- fit$qr$tol
+  numbers$cluster <- if (!is.null(job$cluster)) as.integer(factor(data[[job$cluster]]))
+  list(
+    numbers = numbers, has_formula = has_formula, columns = I(colnames(fit$x)), terms = I(attr(terms(fit), "term.labels")),
+    assign = I(fit$assign), factors = I(as.character(names(fit$contrasts))), levels = levels_message(fit$xlevels)
+  )
 })

@@ -2,12 +2,14 @@
 
 import json
 import re
+from collections.abc import Sequence
 
-from regcheck.model.formula import variables_of
+from regcheck.model.formula import ALONE, variables_of
 from regcheck.model.model import DEFAULT_TOL, Kept, Model, newey_west_lag
 from regcheck.model.quantities import Quantity
 
 _RESERVED = "if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA"
+_MOST_LEVELS_TO_SPELL = 20
 
 
 def r_name(name: str) -> str:
@@ -20,6 +22,8 @@ def r_text(text: str) -> str:
 
 
 def lm_call(model: Model) -> str:
+    if model.formula is None:
+        return f"<the fit saved from R: {' + '.join(model.terms) or '1'}>"
     weights = f", weights = {r_name(model.weights_column)}" if model.weights_column else ""
     return f"lm({model.formula}, data{weights}{f', tol = {model.tol:g}' if model.tol != DEFAULT_TOL else ''})"
 
@@ -46,17 +50,28 @@ def r_expression(quantity: Quantity, model: Model, kept: Kept) -> list[str]:
 
 
 def r_fit(model: Model) -> list[str]:
-    """The statements that make `fit`."""
+    """The statements that make `fit`, or a comment where there are none."""
     if model.formula is None:
-        return ["fit <- lm(y ~ 0 + x, data)"]
+        return ["# fit is the lm that this case was recorded from: no formula rebuilds it from the case's data"]
     variables = variables_of(model.formula)
-    factors = [name for name in model.levels if variables.uses_all_columns or name in variables.predictors]
-    settings = [
-        f"data${r_name(name)} <- factor(data${r_name(name)}, c({', '.join(map(r_text, model.levels[name]))}))"
-        for name in factors
-    ]
-    return [*settings, f"fit <- {lm_call(model)}"]
+    statements = ["library(splines)"] if variables.functions & {"ns", "bs"} else []
+    for name, levels in model.levels.items():
+        # Levels are also kept for such variables as factor(x), which are no columns.
+        is_in_dot = variables.uses_all_columns and any(r_name(name) in term for term in model.terms)
+        if name in variables.uses or is_in_dot or (variables.uses_all_columns and "(" not in name):
+            column = f"data${r_name(name)}"
+            statements.append(f"{column} <- factor({column}, {_levels(column, levels)})")
+            if model.n_new_rows and name in variables.predictors and variables.taken_by(name) != {ALONE}:
+                statements.append(f"new${r_name(name)} <- factor(new${r_name(name)}, levels({column}))")
+    return [*statements, f"fit <- {lm_call(model)}"]
+
+
+def _levels(column: str, levels: Sequence[str]) -> str:
+    if len(levels) > _MOST_LEVELS_TO_SPELL and list(levels) == sorted(levels):
+        return f'sort(unique(as.character({column})), method = "radix")'
+    return f"c({', '.join(map(r_text, levels))})"
 
 
 def r_code(quantity: Quantity, model: Model, kept: Kept) -> str:
-    return "; ".join([*r_fit(model), *r_expression(quantity, model, kept)])
+    fit, value = "; ".join(r_fit(model)), "; ".join(r_expression(quantity, model, kept))
+    return f"{value}  {fit}" if model.formula is None else f"{fit}; {value}"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from regcheck.errors import RegcheckError
 from regcheck.runner.process import Command
+from regcheck.store.folder import CASE_FILE
 
 LACKS_PACKAGES = 3  # the exit status of both R scripts when lmtest or jsonlite is absent
 INSTALL_R = (
@@ -19,9 +20,27 @@ def r_command(script: Path, *arguments: str) -> Command:
     if rscript is None:
         raise RegcheckError("R is not installed: there is no Rscript on the PATH", INSTALL_R)
     # By default R reads .Rprofile and .Renviron from the working folder, which may be a stranger's.
-    settings = {"R_ENVIRON_USER": os.path.expanduser("~/.Renviron")}
-    locale = {"LC_ALL": "C.UTF-8", "LANGUAGE": "en"}
-    return Command([rscript, "--no-init-file", str(script), *arguments], settings | os.environ | locale)
+    defaults = {"R_ENVIRON_USER": os.path.expanduser("~/.Renviron")}
+    settings = {
+        "R_PROFILE_USER": str(Path(__file__).with_name("profile.R")),
+        "REGCHECK_R_PROFILE": os.path.abspath(os.path.expanduser(os.environ.get("R_PROFILE_USER") or "~/.Rprofile")),
+        "REGCHECK_RENV_PROJECT": _renv_project(),
+        "LC_ALL": "C.UTF-8",
+        "LANGUAGE": "en",
+    }
+    return Command([rscript, str(script), *arguments], defaults | os.environ | settings)
+
+
+def _renv_project() -> str:
+    """The project around the working folder. A case, or a folder of cases, is never one: packages are code."""
+    if named := os.environ.get("RENV_PROJECT"):
+        return named
+    around = [Path.cwd(), *Path.cwd().parents]
+    for folder in around:
+        if os.path.isdir(folder / "renv" / "library") or os.path.exists(folder / "renv.lock"):
+            is_in_a_case = any(os.path.exists(each / CASE_FILE) for each in around)
+            return "" if is_in_a_case or any(folder.glob(f"*/{CASE_FILE}")) else str(folder)
+    return ""
 
 
 def lacks_packages() -> RegcheckError:

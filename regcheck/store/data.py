@@ -1,122 +1,124 @@
-"""A model's data: the columns that its formula names, each as numbers or as text."""
+"""A case's own data files, written so that they read back with the same values and types."""
 
-import math
 import re
-from collections.abc import Collection
-from unicodedata import normalize
+from collections.abc import Iterable, Mapping, Sequence
 
-from regcheck import limits
 from regcheck.errors import RegcheckError, listed, quoted
-from regcheck.files import decode
-from regcheck.model.formula import Variables, variables_of
+from regcheck.model.formula import variables_of
 from regcheck.model.model import Column, Data, Model
-from regcheck.text.cells import NO_NUMBER, NUMBER
-from regcheck.text.table import Table, likely_header, read_table, table_text
+from regcheck.store.data_file import (
+    LOGICAL,
+    MISSING_TEXT,
+    NUMBERS,
+    QUOTED_TEXT,
+    R_TRUTHS,
+    TEXT,
+    DataFile,
+    is_missing,
+)
+from regcheck.text.cells import NUMBER
+from regcheck.text.table import written
 
-_MISSING_TEXT = {"", "NA"}
-_MISSING_NUMBER = {"", *NO_NUMBER}
-# Prices, percentages, dates and grouped thousands: as a factor they would fit a different model in silence.
-_FORMATTED_NUMBER = re.compile(r"\W*\d[\d\W]*(?:T[\d\W]+Z?)?|\d[\d.,]*\s\w{1,3}")
-_TOTAL = re.compile(r"(grand )?totals?:?|sum:?|합계|총계", re.IGNORECASE)
-
-
-def read_data(content: bytes, variables: Variables, weights: str | None = None, cluster: str | None = None) -> Data:
-    numeric = [weights] if weights else []
-    names = list(dict.fromkeys([*variables.response, *variables.predictors, *numeric, *filter(None, [cluster])]))
-    table, places = _find_columns(content, names, variables.uses_all_columns)
-    return {
-        name: _column(table, place, name, is_text=name not in numeric and _is_text(table, place, name, variables))
-        for name, place in places.items()
-    }
+Types = Mapping[str, str]
 
 
-def read_new_data(content: bytes, variables: Variables, data: Data) -> Data:
-    """Rows to predict at, typed as the same columns of `data` are."""
-    names = [name for name in data if name not in variables.response] if variables.uses_all_columns else []
-    table, places = _find_columns(content, names or variables.predictors, keep_others=False)
-    return {
-        name: _column(table, place, name, is_text=any(isinstance(value, str) for value in data[name]))
-        for name, place in places.items()
-    }
+def type_of(column: Column) -> str:
+    first = next((value for value in column if value is not None), None)
+    if isinstance(first, str):
+        texts = (value for value in set(column) if isinstance(value, str))
+        return QUOTED_TEXT if any(text in MISSING_TEXT or text != text.strip() for text in texts) else TEXT
+    return LOGICAL if isinstance(first, bool) else NUMBERS
+
+
+def types_of(data: Data) -> dict[str, str]:
+    return {name: type_of(column) for name, column in data.items()}
 
 
 def data_text(data: Data) -> str:
-    return table_text([list(data), *zip(*data.values(), strict=True)])
+    """Text that a spreadsheet would run gets a leading apostrophe."""
+    header = ",".join(_cell(name, False) for name in data)
+    return "\n".join([header, *map(",".join, zip(*map(_cells, data.values()), strict=True)), ""])
 
 
-def _find_columns(content: bytes, names: Collection[str], keep_others: bool) -> tuple[Table, dict[str, int]]:
-    text = normalize("NFC", decode(content))  # macOS may save a letter and its accent, or a syllable's parts, apart
-    wanted = {name.casefold() for name in names}
-    table = read_table(text, lambda cells: wanted <= {cell.casefold() for cell in cells})
-    if table is None:
-        header = likely_header(text)
-        absent = [name for name in names if name.casefold() not in map(str.casefold, header)]
-        hint = f"Its columns seem to be {listed(map(quoted, header))}." if header else "The file is empty."
-        raise RegcheckError(f"no header row names {listed(map(quoted, absent or names))}", hint)
-    if not table.lines:
-        raise RegcheckError("there are no rows under the header")
-    places = {name: _place(table.header, name) for name in names}
-    if keep_others:
-        if len(table.header) > limits.MODEL_COLUMNS + 2:
-            raise RegcheckError(f"'.' takes in more columns than the limit of {limits.MODEL_COLUMNS:,}")
-        others = [name for place, name in enumerate(table.header) if name and place not in places.values()]
-        places |= {name: _place(table.header, name) for name in others}
-    first = table.columns[0]
-    if _TOTAL.fullmatch(first[-1]) and first.count(first[-1]) == 1:
-        raise RegcheckError(
-            f"line {table.lines[-1]} looks like a row of totals", "Remove it, or rename it if it is data."
+def _cells(column: Column) -> Iterable[str]:
+    type = type_of(column)
+    if type == NUMBERS:
+        return ["NA" if value is None else repr(value).removesuffix(".0") for value in column]
+    values = set(column)
+    present = [str(value) for value in values if value is not None]
+    # Quotes mark text that would pass for something else, as they do in write.csv.
+    needs_quotes = type == QUOTED_TEXT or all(map(NUMBER.fullmatch, present)) or set(present) <= R_TRUTHS.keys()
+    return map({value: _cell(value, needs_quotes) for value in values}.__getitem__, column)
+
+
+def _cell(value: str | float | None, needs_quotes: bool) -> str:
+    text = written(value)
+    if isinstance(value, str) and (needs_quotes or re.search('[,"\r\n]', text)):
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def read_stored(content: bytes, model: Model, like: Data | None, types: Types | None = None) -> Data:
+    """A case's own data file or, given its data as `like`, its new rows. Reading either vets the formula.
+
+    A case of format 1 has no `types`: a column is text unless it holds only numbers.
+    """
+    variables = None if model.formula is None else variables_of(model.formula)
+    named = [] if variables is None else [*variables.response, *variables.predictors]
+    if like is not None:
+        return read_new_rows(content, new_row_names(model.formula, like), like)
+    if types is None:
+        extras = filter(None, [model.weights_column, model.cluster_column])
+        constants = [name for name in ("T", "F") if variables and name in variables.uses]
+        everything = variables is None or variables.uses_all_columns
+        file = DataFile(content, [*named, *extras], if_present=constants, everything=everything)
+        file.use_decimal_points(file.places)
+        types = {name: NUMBERS if holds_only_numbers(file.cells(name)) else TEXT for name in file.places}
+    elif absent := [name for name in named if name not in types]:
+        raise RegcheckError(f"the formula names {listed(map(quoted, absent))}, which the case's data do not hold")
+    else:
+        file = DataFile(content, types)
+        file.use_decimal_points([name for name in types if types[name] == NUMBERS])
+    return {name: file.column(name, types[name]) for name in file.places}
+
+
+def new_row_names(formula: str | None, data: Data) -> list[str] | None:
+    """The columns that rows to predict at must have. None stands for whichever they do have."""
+    if formula is None:
+        return None
+    variables = variables_of(formula)
+    return [
+        name
+        for name in data
+        if name in variables.predictors or (name not in variables.response and variables.taken_by(name))
+    ]
+
+
+def read_new_rows(content: bytes, names: Sequence[str] | None, like: Data, encoding: str | None = None) -> Data:
+    """Each column has the type that it has in `like`, or else holds numbers if it can."""
+    file = DataFile(content, names or (), everything=names is None, encoding=encoding)
+    types = {name: type_of(like[name]) for name in file.places if name in like}
+    file.use_decimal_points([name for name in file.places if types.get(name, NUMBERS) == NUMBERS])
+    return {
+        name: file.column(name, types.get(name) or (NUMBERS if holds_only_numbers(file.cells(name)) else TEXT))
+        for name in file.places
+    }
+
+
+def holds_only_numbers(cells: Iterable[str]) -> bool:
+    return all(NUMBER.fullmatch(cell) or is_missing(cell) for cell in set(cells))
+
+
+def levels_in_format_1(model: Model, data: Data, complete: Sequence[int]) -> dict[str, list[str]]:
+    """The levels that R took, which that format does not store: sorted, or with the one that `relevel` put first."""
+    levels = {}
+    for factor in model.factors:
+        found = re.fullmatch(
+            r"(?:relevel\()?(?:factor|as\.factor|ordered)\(`?(.+?)`?\)(?:, (?:ref = )?\"(.*)\"\))?", factor
         )
-    places = dict(sorted(places.items(), key=lambda item: item[1]))
-    return table.with_decimal_points(list(places.values())), places
-
-
-def _place(header: list[str], name: str) -> int:
-    exact = [place for place, cell in enumerate(header) if cell == name]
-    places = exact or [place for place, cell in enumerate(header) if cell.casefold() == name.casefold()]
-    if len(places) > 1:
-        raise RegcheckError(f"{len(places)} columns are named {quoted(name)}", "Give each its own name.")
-    return places[0]
-
-
-def _is_text(table: Table, place: int, name: str, variables: Variables) -> bool:
-    present = [cell for cell in set(table.columns[place]) if cell.casefold() not in _MISSING_NUMBER]
-    if name in variables.as_factors:
-        return not all(map(NUMBER.fullmatch, present))
-    if not present or any(NUMBER.fullmatch(cell) or _FORMATTED_NUMBER.fullmatch(cell) for cell in present):
-        return False
-    spellings: dict[str, str] = {}
-    for cell in sorted(present):
-        first = spellings.setdefault(" ".join(normalize("NFKC", cell).casefold().rstrip(".").split()), cell)
-        if first != cell:
-            raise RegcheckError(
-                f"column {quoted(name)} has both {quoted(first)} and {quoted(cell)}",
-                "Spell each category one way. If they really differ, wrap the column in factor().",
-            )
-    return True
-
-
-def _column(table: Table, place: int, name: str, is_text: bool) -> Column:
-    if is_text:
-        return [None if cell in _MISSING_TEXT else cell for cell in table.columns[place]]
-    numbers: list[float | None] = []
-    for line, cell in zip(table.lines, table.columns[place], strict=True):
-        if NUMBER.fullmatch(cell) and math.isfinite(number := float(cell)):
-            numbers.append(number)
-        elif cell.casefold() in _MISSING_NUMBER:
-            numbers.append(None)
-        else:
-            raise RegcheckError(
-                f"line {line}: {quoted(cell)} in column {quoted(name)} is not a plain, finite number",
-                "Write a number, or NA if it is missing. If the column holds categories, wrap it in factor().",
-            )
-    return numbers
-
-
-def read_stored(content: bytes, model: Model, like: Data | None) -> Data:
-    """A case's own data file or, given its data as `like`, its new rows. Reading either vets the formula."""
-    variables = variables_of(model.formula or "")
-    return (
-        read_data(content, variables, model.weights_column, model.cluster_column)
-        if like is None
-        else read_new_data(content, variables, like)
-    )
+        name, baseline = found.groups() if found and factor not in data else (factor, None)
+        if name in data and (baseline is not None or not factor.startswith("relevel(")):
+            values = sorted(value for value in {data[name][row] for row in complete} if value is not None)
+            labels = [value if isinstance(value, str) else f"{value:.15g}" for value in values]
+            levels[factor] = sorted(labels, key=lambda label: label != baseline)
+    return levels
