@@ -157,6 +157,12 @@ def test_row_numbers_may_stand_last_but_other_unnamed_numbers_are_refused(cli):
     assert cli("compare", table.replace(",2\n", ",0.39\n").encode(), "--case", "ad-spend").code == 2
 
 
+def test_a_column_of_remarks_is_ignored_unless_it_may_be_the_labels(cli):
+    table = f"term,estimate,remarks\n(Intercept),{A},see table 2\nx,{B},\n"
+    assert cli("compare", table.encode(), "--case", "ad-spend").code == 0
+    assert cli("compare", f"predictor,estimate\nx,{A}\nconst,{B}\n".encode(), "--case", "ad-spend").code == 2
+
+
 def test_json_lines_several_files_and_standard_input(tmp_path):
     (tmp_path / "more.csv").write_text(SHEET)
     lines = '{"meta": {"name": "mine"}}\n\n{"amazon": {"n_obs": 17}}\n{"amazon": {"rank": 2}}\n'

@@ -1,6 +1,5 @@
 """A fitted model that a user holds, read by the same code as its library's bundled adapter."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -15,12 +14,11 @@ _OTHER_DATA = "Fit it to this case's data, leaving out only the rows in which th
 
 
 def values_of_fit(library: str, fit: Any, case: Case) -> Values:
-    """Those that the case has a right answer for. The user asked for none by name, so their warnings are dropped."""
+    """Those that the case has a right answer for."""
     request = case.problem._asdict() | {"lag": case.lag}
     read = {"statsmodels": _statsmodels, "sklearn": _scikit_learn, "scipy": _scipy}[library]
-    with warnings.catch_warnings(action="ignore"):
-        recipes = read(fit, case, request)
-        return gathered({name: recipe for name, recipe in recipes.items() if name in case.references})
+    recipes = read(fit, case, request)
+    return gathered({name: recipe for name, recipe in recipes.items() if name in case.references})
 
 
 def _scipy(line: Any, case: Case, request: Request) -> Recipes:

@@ -2,7 +2,9 @@
 
 import json
 import sys
-from collections.abc import Callable, Mapping
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -32,14 +34,13 @@ def serve(name: str, version: str, answer: Callable[[Request], Values]) -> None:
         print(json.dumps({request["case"]: plain(values)}), flush=True)
 
 
-def gathered(recipes: Mapping[str, Callable[[], Any]]) -> Values:
+def gathered(recipes: Recipes) -> Values:
     """A quantity that the library raises on is left out, and costs none of the others."""
     values = {}
-    for name, recipe in recipes.items():
-        try:
-            values[name] = recipe()
-        except Exception:
-            continue
+    with warnings.catch_warnings(action="ignore"):  # a warning about the fit would come again for every row refitted
+        for name, recipe in recipes.items():
+            with suppress(Exception):
+                values[name] = recipe()
     return values
 
 

@@ -11,6 +11,7 @@ from regcheck.model.quantities import QUANTITIES, find_quantity, fold, is_quanti
 from regcheck.results.bundles import limit_named
 from regcheck.results.entry import Entry
 from regcheck.store.suite import Suite
+from regcheck.text.cells import NUMBER, WORDS
 from regcheck.text.table import Table, read_table
 
 T = TypeVar("T")
@@ -115,6 +116,10 @@ def _is_decoration(cells: list[str]) -> bool:
     return all(not cell.strip("*. ") or cell == str(number) for number, cell in enumerate(cells, 1))
 
 
+def _is_text(cells: list[str]) -> bool:
+    return not any(NUMBER.match(cell.lstrip("<([\u2212 ")) or cell.casefold() in WORDS for cell in cells)
+
+
 def _table_entries(table: Table, source: str, case: str) -> Iterator[Entry]:
     header = table.header
     columns = {place: name for place, cell in enumerate(header) if (name := table_quantity(cell))}
@@ -122,13 +127,14 @@ def _table_entries(table: Table, source: str, case: str) -> Iterator[Entry]:
     label = next(iter(named), None if header[0] else 0)
     for place, heading in enumerate(header):
         is_row_names = not heading and (place == 0 or _is_decoration(table.columns[place]))
-        if place not in columns and place != label and not is_row_names:
+        is_remarks = label is not None and _is_text(table.columns[place])
+        if place not in columns and place != label and not (is_row_names or is_remarks):
             known = [name for name, quantity in QUANTITIES.items() if quantity.axis is axes.COEFFICIENT]
             raise RegcheckError(
                 f"unknown column {quoted(heading)}", f"A coefficient table may hold term, {listed(known)}."
             )
     table = table.with_decimal_points(list(columns))
-    labels = [] if label is None else table.columns[label]
+    labels = [] if label is None or not any(table.columns[label]) else table.columns[label]
     _refuse_repeats(zip(table.lines, labels, strict=False))
     for place, name in columns.items():
         values = [cell or None for cell in table.columns[place]]  # pandas writes NaN as a blank
