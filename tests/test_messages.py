@@ -129,7 +129,7 @@ BAD_COMMANDS = [
     "record data.csv 'y ~ x' --out cases/mine",
     "record data.csv 'y ~ z' --out new",
     "record data.csv 'y ~ x' --out new --new-data table.csv",
-    "record data.csv 'y ~ x + offset(x)' --out new",
+    "record data.csv 'y ~ x + system(x)' --out new",
     "record data.csv 'y ~ ad spend' --out new",
     "record data.csv 'y ~ log(x' --out new",
     "record data.csv 'y ~ x$z' --out new",

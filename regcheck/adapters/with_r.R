@@ -4,7 +4,6 @@
 absent <- Filter(function(package) !requireNamespace(package, quietly = TRUE), c("jsonlite", "lmtest"))
 if (length(absent)) quit(status = 3)
 source(commandArgs(trailingOnly = TRUE))
-invisible(Sys.setlocale("LC_COLLATE", "C")) # the cases' baseline levels
 quantities <- lapply(jsonlite::fromJSON(Sys.getenv("REGCHECK_QUANTITIES"), simplifyVector = FALSE), function(quantity) {
   call <- str2lang(quantity$r)
   list(call = call, axis = quantity$axis, needs = intersect(all.vars(call), c("x", "y", "new", "cluster")))
@@ -24,11 +23,14 @@ exact <- function(values, labels) {
 
 answer <- function(request) {
   if (is.null(request$formula)) return(list(skip = "the case has no formula"))
-  data <- list2DF(request$data)
-  for (name in intersect(names(request$levels), names(data))) data[[name]] <- factor(data[[name]], request$levels[[name]])
+  as_frame <- function(columns) {
+    for (name in intersect(names(request$levels), names(columns))) columns[[name]] <- factor(columns[[name]], request$levels[[name]])
+    list2DF(columns)
+  }
+  data <- as_frame(request$data)
   fit <- eval(bquote(lm(.(as.formula(request$formula)), data, weights = .(request$weights))))
   given <- list(fit = fit, level = request$level, lag = request$lag)
-  if (length(request$new_data)) given$new <- list2DF(request$new_data)
+  if (length(request$new_data)) given$new <- as_frame(request$new_data)
   if (length(request$cluster)) given$cluster <- request$cluster[as.integer(rownames(fit$model))]
   if (sum(fit$assign != 0) == 1 && !length(c(fit$contrasts, fit$weights))) {
     given[c("x", "y")] <- list(model.matrix(fit)[, fit$assign != 0], as.numeric(model.response(fit$model)))

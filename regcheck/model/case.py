@@ -49,6 +49,8 @@ class Inputs(NamedTuple):
     data: Callable[[], Data]
     new_data: Callable[[], Data | None]
     row_names: Callable[[], Sequence[str] | None] = lambda: None
+    levels: Callable[[], Mapping[str, Sequence[str]]] | None = None
+    """For a case of format 1, whose model does not hold them."""
 
 
 class Case:
@@ -60,7 +62,7 @@ class Case:
         self.kept, self.references, self.inapplicable, self.versions, _ = answers
         self.formula, self.intercept, self.level, self.tol = model.formula, model.intercept, model.level, model.tol
         self.columns, self.terms, self.assign = model.columns, model.terms, model.assign
-        self.factors, self.levels = model.factors, model.levels
+        self.factors = model.factors
         self.n_rows, self.n_new_rows = model.n_rows, model.n_new_rows
         self.lag = newey_west_lag(len(self.kept.used))
 
@@ -102,6 +104,10 @@ class Case:
     @cached_property
     def new_data_columns(self) -> Data | None:
         return self.inputs.new_data()
+
+    @cached_property
+    def levels(self) -> Mapping[str, Sequence[str]]:
+        return self.inputs.levels() if self.inputs.levels else self.model.levels
 
     @cached_property
     def row_names(self) -> Sequence[str] | None:

@@ -76,7 +76,6 @@ answer <- function() {
 }
 
 if (!all(nzchar(c(system.file(package = "jsonlite"), system.file(package = "lmtest"))))) quit(status = 3)
-invisible(Sys.setlocale("LC_COLLATE", "C"))
 tryCatch(suppressMessages(suppressWarnings(answer())), error = function(error) {
   message(conditionMessage(error))
   quit(status = 1)

@@ -10,5 +10,5 @@ remembering_scope <- function(values) {
     once(getExportedValue(as.character(substitute(package)), as.character(substitute(name))))
   }
   shared <- lapply(list(summary = summary, anova = anova, predict = predict, shapiro.test = shapiro.test), once)
-  list2env(c(values, shared, list(`::` = from_package)), parent = globalenv())
+  list2env(c(shared, list(`::` = from_package), values), parent = globalenv())
 }

@@ -1,18 +1,16 @@
 """`regcheck show`: a case's reference, laid out as R users know it."""
 
 import math
-import textwrap
 from collections.abc import Iterator, Sequence
 
-from regcheck.errors import counted, listed, printable
+from regcheck.errors import printable
 from regcheck.judge.answers import is_r_off
 from regcheck.model import axes
 from regcheck.model.case import Case
-from regcheck.model.model import DEFAULT_TOL
 from regcheck.model.quantities import COVARIANCES, QUANTITIES, Quantity
 from regcheck.model.r_code import r_expression, r_fit
 from regcheck.model.reference import Reference
-from regcheck.reports.terminal import WIDTH
+from regcheck.reports.recording import surprises, wrapped
 from regcheck.summary import aligned, number, p_value, summary_text
 
 _TESTS = {
@@ -32,7 +30,7 @@ def overview(case: Case) -> str:
     about += [f"{label}: {text}" for label, text in (("Data", case.source), ("Licence", case.licence)) if text]
     tools = ", ".join(f"{tool} {version}" for tool, version in case.versions.items())
     about.append(f"Recorded with {tools}" if case.by_r else "The exact answer, worked out without R")
-    about += _surprises(case)
+    about += surprises(case)
     anova = [["", "Df", "Sum Sq", "Mean Sq", "F value", "Pr(>F)"]]
     for term in case.present("anova_df"):
         df, ss, ms, f, p = (values(f"anova_{name}")[term] for name in ("df", "sum_sq", "mean_sq", "f", "p_value"))
@@ -49,35 +47,17 @@ def overview(case: Case) -> str:
             unchecked.setdefault(reference.unchecked, []).append(name)
     off = [name for name, reference in case.references.items() if _is_r_off(QUANTITIES[name], reference)]
     blocks = [
-        _wrapped(about),
+        wrapped(about),
         ["Call:", printable(case.r_call)],
         [summary_text(values, list(map(printable, case.columns)), case.model.weights_column is not None)],
         ["Analysis of Variance Table", *aligned(anova, "lrrrrr")],
         tests,
         _robust_errors(case),
         *(_marginal_table(case, kind) for kind in (2, 3) if len(case.terms) > 1),
-        _wrapped([f"R is off in {', '.join(off)}, where the exact answer passes too."] if off and case.by_r else []),
-        _wrapped([f"Unchecked: {', '.join(names)} ({reason})." for reason, names in unchecked.items()]),
+        wrapped([f"R is off in {', '.join(off)}, where the exact answer passes too."] if off and case.by_r else []),
+        wrapped([f"Unchecked: {', '.join(names)} ({reason})." for reason, names in unchecked.items()]),
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
-
-
-def recording_note(case: Case) -> str:
-    size = f"{counted(case.n_rows, 'row')}, {counted(len(case.columns), 'column')}"
-    done = f"Recorded {case.id} with R {case.versions['R']}: {case.r_call}; {size}."
-    return "\n".join(_wrapped([done, *_surprises(case)]))
-
-
-def _surprises(case: Case) -> Iterator[str]:
-    """What R did with the data that its owner might not expect."""
-    if case.factors:
-        yield f"Categories, not numbers: {listed(case.factors)}."
-    if dropped := case.n_rows - len(case.present("fitted")):
-        yield f"R drops {counted(dropped, 'row')} with a missing or undefined value."
-    if aliased := set(range(len(case.columns))).difference(case.present("coefficients")):
-        yield f"Aliased, and so not estimated: {listed(case.columns[column] for column in sorted(aliased))}."
-    if case.tol != DEFAULT_TOL:
-        yield f"R's default cut-off drops a column that can be estimated, so tol is {case.tol:g}."
 
 
 def _robust_errors(case: Case) -> list[str]:
@@ -94,10 +74,6 @@ def _marginal_table(case: Case, kind: int) -> list[str]:
     table = zip(case.terms, *(case.references[name].values for name in names), strict=False)
     rows = [[printable(term), number(ss, 7), number(f, 5), p_value(p)] for term, ss, f, p in table]
     return [f"Type {'I' * kind} tests", *aligned([["", "Sum Sq", "F value", "Pr(>F)"], *rows], "lrrr")]
-
-
-def _wrapped(paragraphs: list[str]) -> list[str]:
-    return [line for text in paragraphs for line in textwrap.wrap(printable(text), WIDTH, subsequent_indent="  ")]
 
 
 def in_full(case: Case, quantities: Sequence[Quantity]) -> str:

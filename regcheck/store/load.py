@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from regcheck.errors import RegcheckError, quoted
@@ -31,8 +31,11 @@ def load_case(id: str, folder: Folder, *, is_edited: bool = False) -> Case:
         model = _model(description["model"])
         purpose, source, licence = (str(description[key]) for key in ("purpose", "source", "licence"))
         about = About(purpose, _each(str, description["tags"]), source, licence)
-        inputs = _inputs(folder, model, description["crc32"])
-        return Case(id, model, inputs, _answers(description, model, folder), about)
+        types = dict(description["model"]["types"]) if "types" in description["model"] else None
+        inputs, answers = _inputs(folder, model, description["crc32"], types), _answers(description, model, folder)
+        if description["format"] == "1" and model.factors:
+            inputs = inputs._replace(levels=partial(_levels_in_format_1, model, inputs.data, answers.kept))
+        return Case(id, model, inputs, answers, about)
     except RegcheckError:
         raise
     except (KeyError, TypeError, ValueError, AttributeError) as error:
@@ -111,7 +114,7 @@ def _kept(references: dict[str, Reference], model: Model) -> Kept:
     return Kept(present("fitted"), present("leverage"), present("coefficients"))
 
 
-def _inputs(folder: Folder, model: Model, checksums: dict[str, str]) -> Inputs:
+def _inputs(folder: Folder, model: Model, checksums: dict[str, str], types: dict[str, str] | None) -> Inputs:
     def design() -> Design:
         doubles = memoryview(folder.read_doubles(files.DESIGN_FILE, checksums[files.DESIGN_FILE]))
         sizes = files.design_sizes(model)
@@ -127,7 +130,7 @@ def _inputs(folder: Folder, model: Model, checksums: dict[str, str]) -> Inputs:
 
         content = folder.read(name)
         try:
-            return read_stored(content, model, like)
+            return read_stored(content, model, like, types)
         except RegcheckError as error:
             raise error.at(str(folder.path)) from None
 
@@ -144,6 +147,12 @@ def _inputs(folder: Folder, model: Model, checksums: dict[str, str]) -> Inputs:
 
     data = cache(lambda: read(files.DATA_FILE, None))
     return Inputs(design, data, lambda: read(files.NEW_DATA_FILE, data()) if model.n_new_rows else None, row_names)
+
+
+def _levels_in_format_1(model: Model, data: Callable[[], Data], kept: Kept) -> dict[str, list[str]]:
+    from regcheck.store.data import levels_in_format_1
+
+    return levels_in_format_1(model, data(), kept.complete)
 
 
 def _number(text: str) -> float:

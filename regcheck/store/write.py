@@ -18,7 +18,7 @@ from regcheck.model.model import Model
 from regcheck.model.quantities import QUANTITIES
 from regcheck.model.reference import Reference
 from regcheck.store import folder as files
-from regcheck.store.data import data_text
+from regcheck.store.data import data_text, types_of
 from regcheck.store.load import load_case
 from regcheck.store.plain_yaml import parse_yaml
 
@@ -46,7 +46,7 @@ def write_case(case: Case, out: Path, as_found: Mapping[str, bytes] | None = Non
     description = {
         "format": files.FORMAT,
         **case.about._replace(tags=list(case.tags))._asdict(),
-        "model": _model(case.model),
+        "model": _model(case.model) | {"types": types_of(case.data_columns)},
         "versions": dict(case.versions),
         "crc32": {name: files.checksum(name, content) for name, content in contents.items()},
         "values": values,
