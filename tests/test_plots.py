@@ -86,7 +86,7 @@ def test_a_case_needs_no_formula_or_smoothers():
         "a<b", like.model._replace(formula=None), like.inputs, like.answers._replace(references=references), like.about
     )
     assert list(drawn(case, {})) == ["Data and fit", *RESIDUALS, *SUMS]
-    assert "a<b: x" in ElementTree.fromstring(plot_file(case, ".svg")).itertext()
+    assert f"a<b: {case.r_call}" in ElementTree.fromstring(plot_file(case, ".svg")).itertext()
 
 
 def test_thinning_keeps_the_outlier():

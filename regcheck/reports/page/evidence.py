@@ -22,7 +22,7 @@ _MOST_LISTED = 30
 
 def about_the_data(case: Case, checks: Sequence[Check]) -> str:
     digest = hashlib.sha256(data_text(case.data_columns).encode()).hexdigest()
-    pairs = [("Model", case.r_call if case.formula else " + ".join(case.terms)), ("Rows", _rows_used(case))]
+    pairs = [("Model", case.r_call + ", with an offset" * case.model.has_offset), ("Rows", _rows_used(case))]
     pairs += [("Levels", f"{name}: {listed(levels, _MOST_LISTED)}") for name, levels in case.levels.items()]
     if aliased := sorted(set(range(len(case.columns))).difference(case.kept.columns)):
         pairs.append(("Aliased", listed((case.columns[column] for column in aliased), _MOST_LISTED)))

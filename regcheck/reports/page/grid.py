@@ -9,6 +9,7 @@ from regcheck.reports.page.markup import scrolling_table, tag, text
 from regcheck.verdict.record import Check, Record
 
 _MOST_COLUMNS = 42
+_LETTERS_TO_A_COLUMN = 3
 _FAMILIES = ["Coefficients", "Fit", "Predictions", "Rows", "Terms", "Robust errors", "Residuals", "One predictor"]
 _FAMILY_OF_SCOPE = {
     scopes.SIMPLE: "One predictor",
@@ -72,7 +73,10 @@ def _blocks(shown: set[str]) -> list[Families]:
 
 
 def _head(families: Families) -> str:
-    above = "".join(f"<th colspan={len(names)}><i>{family}</i></th>" for family, names in families.items())
+    above = "".join(
+        f"<th colspan={len(names)}><i>{family if len(family) <= _LETTERS_TO_A_COLUMN * len(names) else ''}</i></th>"
+        for family, names in families.items()
+    )
     below = "".join(f"<th scope=col><span>{name}</span></th>" for names in families.values() for name in names)
     return f"<tr class=families><th></th>{above}</tr><tr><th></th>{below}</tr>"
 

@@ -85,7 +85,8 @@ class Chart:
             words.append(Words(text, (_LEFT - 18, y + 12), "end"))
         for text, at in self._tags:
             [x], [y] = across.places(at[:1]), up.places(at[1:])
-            words.append(Words(text, (x - 16, y + 10), "end", "#59626d", FONT_SIZE - 5))
+            side = 1 if x < WIDTH / 2 else -1
+            words.append(Words(text, (x + 16 * side, y + 10), "start" if side > 0 else "end", "#59626d", FONT_SIZE - 5))
         strokes = [Stroke(Pen("segments", "#1b1f24", 2.5), frame)]
         for pen, points_of_stroke in self._strokes:
             xs, ys = zip(*points_of_stroke, strict=True)

@@ -20,7 +20,7 @@ def plot_file(case: Case, suffix: str) -> bytes:
     drawings = panels.drawings(plotted)
     rows = 1 if len(drawings) <= 3 else 2
     columns = max(2, math.ceil(len(drawings) / rows))
-    title = printable(f"{case.id}: {case.formula or ' + '.join(case.terms)}")[: 32 * columns]
+    title = printable(f"{case.id}: {case.formula or case.r_call}")[: 32 * columns]
     sheet = Drawing(title, [], [Words(title, (30, 70), "start", size=50), Words(plotted.remark, (30, 130), "start")])
     for number, drawing in enumerate(drawings):
         row, column = divmod(number, columns)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from operator import mul
 
 from regcheck.reports.plots.chart import Chart, Drawing, Pen
-from regcheck.reports.plots.plotted import Numbers, Plotted, at, between, column_of, ends, spread
+from regcheck.reports.plots.plotted import MOST_EXTREME, Numbers, Plotted, at, between, column_of, ends, spread
 
 MOST_SEGMENTS = 200
 _RIGHT, _YOURS, _DATA = "#1f5fa8", "#d55e00", "#555555"
@@ -107,7 +107,8 @@ def _residuals(plotted: Plotted, label: str, x: Numbers, smoother: str, grid: Nu
 
 
 def _normal_qq(plotted: Plotted) -> Chart:
-    chart, some = Chart("Normal Q-Q", "normal quantile", "residual"), spread(len(plotted.rows))
+    chart, ranks = Chart("Normal Q-Q", "normal quantile", "residual"), range(len(plotted.rows))
+    some = sorted({*spread(len(ranks)), *ranks[:MOST_EXTREME], *ranks[-MOST_EXTREME:]})
     quantiles, residuals = plotted.right("qq_theoretical", some), plotted.right("residuals", plotted.rows)
     chart.add(_circles(plotted), quantiles, at(sorted(residuals), some))
     if plotted.supplied.keys() & {"qq_theoretical", "residuals"}:

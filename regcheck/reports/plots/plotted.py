@@ -12,6 +12,7 @@ from regcheck.model.formula import variables_of
 from regcheck.results.vectors import Supplied
 
 MOST_POINTS = 2000
+MOST_EXTREME = 30
 
 Numbers = Sequence[float]
 _Item = TypeVar("_Item")
@@ -56,7 +57,7 @@ class Plotted:
         for name in ("residuals", "leverage", "cooks_distance"):
             values = self.right(name)
             numbered = ((abs(values[row]), row) for row in self.rows if math.isfinite(values[row]))
-            rows.update(row for _, row in heapq.nlargest(30, numbered))
+            rows.update(row for _, row in heapq.nlargest(MOST_EXTREME, numbered))
         return sorted(rows)
 
     def intervals(self, along: Numbers) -> list[tuple[float, ...]]:
