@@ -53,6 +53,7 @@ def read(case, *labels, axis=axes.COEFFICIENT):
         ("np.log(z):x", "x:log(z)"),
         ("I(z * x)", "x:z"),
         ("np.log(키)", "log(키)"),
+        ("cafe\u0301", "café"),
     ],
 )
 def test_a_number_is_found_by_what_it_means(theirs, ours):
@@ -99,6 +100,12 @@ FACTORS = {
 )
 def test_a_level_is_found_by_what_it_means(theirs, ours):
     assert read(model_of(FACTORS), theirs) == [ours]
+
+
+def test_a_factor_of_0_and_1_may_be_taken_as_a_number():
+    assert read(model_of({"factor(am)": ["factor(am)1"]}, {"factor(am)": ["0", "1"]}), "am") == ["factor(am)1"]
+    with pytest.raises(regcheck.RegcheckError, match="unknown label"):
+        read(model_of({"factor(am)": ["factor(am)1"]}, {"factor(am)": ["-1", "1"]}), "am")
 
 
 def test_terms():

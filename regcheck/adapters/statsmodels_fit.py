@@ -19,7 +19,7 @@ from regcheck.model.quantities import QUANTITIES
 from regcheck.results.objects import INTERCEPT_ROWS
 
 # statsmodels fits again for each row's influence, and for each column's VIF.
-_MOST_ROWS_REFITTED = 1_000
+_MOST_ROWS_REFITTED = 2_000
 _MOST_COLUMNS_REFITTED = 100
 
 _SCALARS = {

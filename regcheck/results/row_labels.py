@@ -29,24 +29,28 @@ def row_positions(keyed: Mapping[str, Any], case: Case, axis: Axis) -> Sequence[
     readings = _counted(numbers, size, [1] if is_own else [0, 1] if counts_from_zero else [1, 0])
     names = (case.row_names or ()) if axis is axes.ROW and not is_own else ()
     by_name = {name: position for position, name in enumerate(names)}
-    if len(by_name) == size and all(map(by_name.__contains__, labels)):
-        readings[_NAMES] = [by_name[label] for label in labels]
+    if len(by_name) == size and (named := _named(labels, by_name)):
+        readings[_NAMES] = named
     if not readings:
         raise _unknown(labels, numbers, by_name, size)
     if is_own or (len(readings) == 1 and len(labels) == size):
         return next(iter(readings.values()))
-    layouts = [layout for layout in axis.layouts(case.model, case.kept) if len(layout) == len(labels)]
+    return _choose(readings, numbers, list(keyed.values()), case, axis)
+
+
+def _choose(readings: Readings, numbers: Sequence[int], cells: list[Any], case: Case, axis: Axis) -> Sequence[int]:
+    layouts = [layout for layout in axis.layouts(case.model, case.kept) if len(layout) == len(cells)]
     left_out = set(range(size)).difference(case.kept.complete) if axis is axes.ROW else set()
-    filled = list(map(holds_number, keyed.values())) if left_out else []
+    filled = list(map(holds_number, cells)) if left_out else []
 
     def suits_r(positions: Sequence[int]) -> bool:
         return not any(is_filled and at in left_out for is_filled, at in zip(filled, positions, strict=False))
 
-    usual = next(iter(readings.values()))
-    # A blank for a row that R leaves out shows that the labels are meant as they stand.
-    if left_out.intersection(usual) and suits_r(usual) and _NAMES not in readings:
-        return usual
+    usual_way, usual = next(iter(readings.items()))
     whole = {way: positions for way, positions in readings.items() if sorted(positions) in map(list, layouts)}
+    # A blank for a row that R leaves out suggests that the labels are meant as they stand.
+    if left_out.intersection(usual) and suits_r(usual) and _NAMES not in readings:
+        return _only({usual_way: usual} | (whole if any(filled) else {}), in_order=False)
     if whole:
         return _only(whole, in_order=True)
     rivals = {way: at for way, at in readings.items() if at is usual or way == _NAMES or (suits_r(at) > suits_r(usual))}
@@ -64,6 +68,13 @@ def _numbers(labels: tuple[str, ...]) -> Sequence[int]:
     numbers = list(map(int, labels))
     run = range(numbers[0], numbers[0] + len(numbers))
     return run if numbers == list(run) else numbers
+
+
+def _named(labels: Sequence[str], by_name: Mapping[str, int]) -> list[int]:
+    from unicodedata import normalize
+
+    spelt = [label if label in by_name else normalize("NFC", label.strip()) for label in labels]
+    return [by_name[label] for label in spelt] if all(map(by_name.__contains__, spelt)) else []
 
 
 def _is_unbroken(numbers: Sequence[int]) -> bool:
