@@ -32,7 +32,11 @@ def counted(number: int, singular: str, plural: str = "") -> str:
 def suggestion(name: str, known: Iterable[str], otherwise: str) -> str:
     from difflib import get_close_matches
 
-    close = get_close_matches(name[:100].lower(), list(known))
+    known, name = list(known), name[:100].lower()
+    # Close is a slip of a letter or two, or the start of a longer name.
+    close = (
+        get_close_matches(name, known, cutoff=0.8) or [each for each in known if name[2:] and each.startswith(name)][:3]
+    )
     return f"Did you mean {' or '.join(close)}?" if close else otherwise
 
 

@@ -99,8 +99,8 @@ def anova(case, kind):
     return {"anova_sum_sq": sm.stats.anova_lm(fit, typ=kind).sum_sq.drop("Intercept", errors="ignore")}
 
 
-shows("anova-marginal", "correlated-predictors")(lambda c: anova(c, 3))
-shows("anova-marginal", "interaction")(lambda c: anova(c, 2))
+shows("anova-type-2", "correlated-predictors")(lambda c: anova(c, 3))
+shows("anova-type-2", "interaction")(lambda c: anova(c, 2))
 shows("anova-factors-first", "factor-after-numeric")(lambda c: anova(c, 1))
 shows("anova-keeps-aliased", "duplicate-column")(lambda c: anova(c, 1))
 shows("weights-ignored", "uneven-weights")(lambda c: anova(c, 1) | {"coefficients": ols(c).params})

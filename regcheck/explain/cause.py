@@ -1,4 +1,4 @@
-"""What a cause is made of."""
+"""What a cause is made of. Whatever is special about a cause is declared here, so that the search names none."""
 
 from __future__ import annotations
 
@@ -6,22 +6,26 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
-    from regcheck.core.model import Fit
+    from regcheck.explain.trial import Trial
+    from regcheck.model.problem import Array, Problem
 
 Kind = Literal["bug", "convention", "improvement"]
-Override = Callable[["Fit", Any], Any]
+Override = Callable[["Trial", Any], Any]
 """Takes the fit and the value that the core would give, and returns the value under the cause."""
 
+THE_FIT = ("coefficients", "fitted", "predicted", "residuals")
+"""Each of these shows which model was fitted."""
 
-class Variant(NamedTuple):
-    steps: Mapping[str, Override]
-    """Steps of the core to override. Everything downstream follows."""
-    reports: Mapping[str, Override]
-    """Quantities to report differently, with nothing downstream."""
 
-    @property
-    def refits(self) -> bool:
-        return "problem" in self.steps or "solution" in self.steps
+class Variant:
+    """One way of departing from R's computation."""
+
+    def __init__(self, steps: Mapping[str, Override], reports: Mapping[str, Override]) -> None:
+        self.steps = steps
+        """Steps of the core to override. Everything downstream follows."""
+        self.reports = reports
+        """Quantities to report differently, with nothing downstream."""
+        self.refits = "problem" in steps or "solution" in steps
 
 
 def steps(**overrides: Override) -> Variant:
@@ -30,6 +34,18 @@ def steps(**overrides: Override) -> Variant:
 
 def reports(**overrides: Override) -> Variant:
     return Variant({}, overrides)
+
+
+def refit(change: Callable[..., Problem], *arguments: object) -> Variant:
+    """The fit of the problem that `change(problem, *arguments)` returns."""
+
+    def override(_: Trial, problem: Problem) -> Problem:
+        changed = change(problem, *arguments)
+        if not changed.complete_rows().any():
+            raise ValueError("no row is left to fit")
+        return changed
+
+    return steps(problem=override)
 
 
 class Written(NamedTuple):
@@ -43,6 +59,10 @@ class Written(NamedTuple):
     """Fetches the value as it was written, which can mean reading the file again."""
 
 
+Storage = Callable[[Written], float | None]
+"""If storing `expected` in this way could give `yours`: by how much it can move such a value. Otherwise None."""
+
+
 class Cause(NamedTuple):
     id: str
     kind: Kind
@@ -50,8 +70,19 @@ class Cause(NamedTuple):
     fix: str
     variants: Sequence[Variant] = ()
     """The forms that it takes; any one of them may reproduce a value."""
-    when: Callable[[Fit], object] = lambda fit: True
+    when: Callable[[Trial], object] = lambda fit: True
     """Saves trying the variants on fits that they cannot change."""
-    storage: Callable[[Written], bool] | None = None
-    """For a cause that spoils a value after it is computed: could it have turned `expected` into `yours`?"""
-    seen_in: str = ""
+    witnesses: Sequence[str] = ()
+    """The first of these that was supplied must show the cause, wherever the cause would change it."""
+    plain: bool = False
+    """A count, 0, 1, infinity or NaN is its usual sign, and so enough to name it."""
+    sporadic: bool = False
+    """It can strike one case and spare a similar one, so a match elsewhere is no evidence against it."""
+    rare: bool = False
+    """Too seldom met to be tried together with other causes of which there is no sign yet."""
+    storage: Storage | None = None
+    """For a cause that spoils a value after it is computed."""
+    arrangement: Callable[[Array, Sequence[float]], Sequence[int]] | None = None
+    """For a cause that moves values about: given the right ones and yours, where each of yours came from."""
+    inferred: bool = False
+    """It is recognised by its signs and not reproduced, so it cannot be accepted."""

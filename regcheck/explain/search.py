@@ -1,171 +1,160 @@
-"""Searches one case for the smallest sets of causes that reproduce each difference."""
+"""Finds, for each difference, the smallest sets of causes that reproduce it. evidence.py then weighs them.
 
-import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import cast
+The search is breadth first: no cause, then each single cause, then pairs. A cause is known once it is accepted or has
+reproduced some value beyond chance. Known causes combine freely, and new ones are rationed, which bounds the time.
+"""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from regcheck.explain.catalogue import CAUSES, LOST_DIGITS, REORDERED, ROUNDED
-from regcheck.explain.difference import Difference, Explanation
-from regcheck.explain.lost_digits import Carelessness
-from regcheck.explain.trial import Trial
-from regcheck.judge.comparison import Comparison
-from regcheck.model.case import Case
+from regcheck.explain.catalogue import CAUSE_OF, CAUSES
+from regcheck.explain.cause import THE_FIT, Cause, Variant
+from regcheck.explain.explanation import Explanation, explanations
+from regcheck.explain.observed import Answered, Observed
+from regcheck.explain.second_answer import starting_points
+from regcheck.explain.trial import NO_ANSWER, Trial
 from regcheck.model.problem import Array
-from regcheck.model.quantities import QUANTITIES
 
 MOST_CAUSES = 4
-# The first of these that was supplied shows which model was fitted.
-_WITNESSES = ["coefficients", "fitted", "predicted", "residuals"]
-_COSTLY = ("durbin_watson_p", "shapiro", "smooth")
-_HOPELESS = 12
-_STORAGES = {cause.id: cause.storage for cause in CAUSES.values() if cause.storage}
+_PLACE = {variant: place for place, cause in enumerate(CAUSES.values()) for variant in cause.variants}
+_ARRANGEMENTS = [cause for cause in CAUSES.values() if cause.arrangement]
+
+Level = list[tuple[Trial, Array]]
+"""Trials with the same number of causes, each with its values for the elements that the user supplied."""
 
 
-def search(
-    case: Case, comparisons: Mapping[str, Comparison], differences: Sequence[Difference], accepted: Collection[str]
-) -> dict[str, list[Explanation]]:
-    with np.errstate(all="ignore"):
-        return _Search(case, comparisons, accepted).run(differences)
+def causes_in(trial: Trial) -> list[Cause]:
+    return [CAUSE_OF[variant] for variant in trial.variants if variant in CAUSE_OF]
 
 
-class _Search:
-    def __init__(self, case: Case, comparisons: Mapping[str, Comparison], accepted: Collection[str]) -> None:
-        self.case = case
-        self.root = Trial.of(case)
-        self.comparisons = comparisons
+def levels(
+    difference: Observed, start: Trial, variants: Sequence[Variant], admits: Callable[[Trial, Variant], bool]
+) -> Iterator[Level]:
+    """The start, then every trial with one of the variants more, and so on. Causes combine in the catalogue's order."""
+    trials = [start]
+    for _ in range(MOST_CAUSES + 1):
+        level = [(trial, values) for trial in trials if (values := difference.under(trial)) is not None]
+        yield level
+        trials = [
+            trial.under(variant)
+            for trial, _ in level
+            for variant in trial.touching(difference.quantity, _after(trial, variants))
+            if admits(trial, variant)
+        ]
+
+
+def _after(trial: Trial, variants: Sequence[Variant]) -> Sequence[Variant]:
+    """Those of later causes than the trial's own."""
+    last = _PLACE.get(trial.variants[-1], -1) if trial.variants else -1
+    return variants[bisect_right(variants, last, key=_PLACE.__getitem__) :]
+
+
+class Search:
+    def __init__(self, differences: Sequence[Observed], accepted: Collection[str]) -> None:
         self.known = set(accepted)
-        """Causes that are accepted or already named here, which any combination may include."""
-        self.witness = next((name for name in _WITNESSES if name in comparisons), None)
-        self._plausible: dict[int, bool] = {}
-
-    def run(self, differences: Sequence[Difference]) -> dict[str, list[Explanation]]:
-        found: dict[str, list[Explanation]] = {}
-        misses = 0
-        searched_with: dict[str, int] = {}
-        for difference in sorted(differences, key=self._urgency):
-            # Where much is already unexplained, deep searches only cost time.
-            fresh = 3 if misses == 0 else 2 if misses < 3 else 1
-            if misses >= _HOPELESS and difference.quantity.startswith(_COSTLY):
-                explanations = []
-            else:
-                explanations = self._smallest(difference, 0 if difference.all_differing(math.isnan) else fresh)
-            found[difference.quantity] = explanations
-            searched_with[difference.quantity] = len(self.known)
-            misses += not explanations
-            self.known.update(cause for explanation in explanations for cause in explanation.causes)
+        self.found: dict[Observed, list[Explanation]] = {}
+        self._misses: Counter[Answered | str] = Counter()
+        """By case, and by quantity."""
+        self._applies: dict[tuple[Trial, str], bool] = {}
+        self._spares: dict[tuple[Observed, Variant], bool] = {}
+        known_then = {}
+        # The fit goes first, since it decides which models to try for the rest.
+        for difference in sorted(differences, key=lambda each: (*THE_FIT, each.quantity).index(each.quantity)):
+            known_then[difference] = len(self.known)
+            self._search(difference, 0)
+            if not any(each.is_telling for each in self.found[difference]) and (ration := self._ration(difference)):
+                self._search(difference, ration)
+            if not self.found[difference]:
+                self._misses.update([difference.answered, difference.quantity])
         for difference in differences:
-            if not found[difference.quantity] and searched_with[difference.quantity] < len(self.known):
-                found[difference.quantity] = self._smallest(difference, 1)
-        unexplained = {difference.quantity: difference for difference in differences if not found[difference.quantity]}
-        if unexplained:
-            cuts_rank = any("rank-cutoff" in each.causes for each in found.get("coefficients", ()))
-            carelessness = Carelessness(self.root, unexplained.get("coefficients"), cuts_rank)
-            found |= {name: self._lost_digits(difference, carelessness) for name, difference in unexplained.items()}
+            if not self.found[difference] and known_then[difference] < len(self.known):
+                self._search(difference, 0)
+
+    def _ration(self, difference: Observed) -> int:
+        """How many new causes to try at once. Where much is unexplained already, deep searches only cost time."""
+        in_case, in_quantity = self._misses[difference.answered], self._misses[difference.quantity]
+        if in_case < 2 and not (in_quantity or difference.is_plain or difference.is_slight):
+            # Where many values differ, each cause shows in one of them and is known by the time that it combines.
+            return 3 if not self._misses and len(difference.answered.differences) == 1 else 2
+        return 1 if in_case < 6 or in_quantity < 2 else 0
+
+    def _search(self, difference: Observed, ration: int) -> None:
+        found = list(explanations(difference, difference.expected))
+        for start in starting_points(difference) if ration or self.known else ():
+            found += self._from(start, difference, ration)
+        fewest = min((len(each.causes) for each in found), default=0)
+        self.found[difference] = [each for each in found if len(each.causes) == fewest]
+        self.known.update(id for each in self.found[difference] if each.is_telling for id in each.causes)
+
+    def _from(self, start: Trial, difference: Observed, ration: int) -> list[Explanation]:
+        def admits(trial: Trial, variant: Variant) -> bool:
+            return self._is_within([*causes_in(trial), CAUSE_OF[variant]], ration) and self.is_possible(
+                trial, variant, difference
+            )
+
+        def distance(values: Array | Sequence[float]) -> float:
+            return difference.tolerance.error(difference.yours[difference.worst], values[difference.worst])
+
+        found: list[Explanation] = []
+        rival: Array | Sequence[float] = difference.expected
+        """The nearest that fewer causes come. One more cause has to do far better than that."""
+        variants = [variant for variant, cause in CAUSE_OF.items() if ration or cause.id in self.known]
+        for size, level in enumerate(levels(difference, start, variants, admits)):
+            for trial, values in level:
+                causes, own = causes_in(trial), trial.variants[len(start.variants) :]
+                if own:
+                    found += explanations(difference, values, own, rival)
+                elif difference.reproduced_by(values):
+                    return []  # the core itself differs from R here, so a cause that does nothing would seem to fit
+                for cause in _ARRANGEMENTS:
+                    if len(values) > 1 and self._is_within([*causes, cause], ration):
+                        found += explanations(difference, values, own, min(rival, values, key=distance), cause)
+            if any(len(each.causes) <= size for each in found):
+                break
+            rival = min([rival, *(values for _, values in level)], key=distance)
         return found
 
-    def _urgency(self, difference: Difference) -> tuple[bool, bool]:
-        """The witness goes first. Counts go last: a whole number is easily reproduced by chance."""
-        return difference.quantity != self.witness, difference.comparison.tolerance.is_count
-
-    def _levels(self, difference: Difference, fresh: int) -> Iterator[list[tuple[Trial, Array]]]:
-        """Trials of no cause, then of one, and so on, each with its values for the elements supplied."""
-        quantity, positions = difference.quantity, difference.comparison.elements.positions
-        chosen = slice(len(positions)) if isinstance(positions, range) else np.array(positions)
-        trials, size = [self.root], self.case.size(QUANTITIES[quantity].axis)
-        for _ in range(MOST_CAUSES + 1):
-            reports = ((trial, trial.reported(quantity)) for trial in trials)
-            level = [(trial, values) for trial, values in reports if values is not None and len(values) == size]
-            yield [(trial, values[chosen]) for trial, values in level]
-            trials = [
-                child
-                for trial, _ in level
-                for child in trial.extensions(quantity)
-                if self._fresh(child.causes) <= fresh and self._is_plausible(child, difference)
-            ]
-
-    def _fresh(self, causes: Sequence[str]) -> int:
-        return sum(cause not in self.known for cause in causes)
-
-    def _is_plausible(self, trial: Trial, difference: Difference) -> bool:
-        """Another fit may explain a statistic only if the witness does not speak against that fit."""
-        cause = trial.causes[-1]
-        if not trial.variants[-1].refits or difference.quantity == self.witness:
+    def _is_within(self, causes: Sequence[Cause], ration: int) -> bool:
+        new = [cause for cause in causes if cause.id not in self.known]
+        if not new:
             return True
-        if difference.comparison.tolerance.is_count and cause not in self.known:
-            return False
-        if self.witness is None or cause == "weights-ignored":  # which may strike a single statistic
+        return len(new) <= ration and len(causes) < MOST_CAUSES and (len(new) == 1 or not any(c.rare for c in new))
+
+    def is_possible(self, trial: Trial, variant: Variant, difference: Observed) -> bool:
+        """Does the variant's cause apply to this fit, and does its witness allow it?"""
+        cause = CAUSE_OF[variant]
+        if (trial, cause.id) not in self._applies:
+            self._applies[trial, cause.id] = applies(cause, trial)
+        witness = difference.answered.first_of(cause.witnesses)
+        return self._applies[trial, cause.id] and (witness in (None, difference) or self._allows(witness, variant))
+
+    def _allows(self, witness: Observed, variant: Variant) -> bool:
+        """A witness allows a variant that explains it, that brings it far nearer, or that leaves it alone."""
+        if any(variant in each.variants for each in self.found.get(witness, ())):
             return True
-        if cause in self.known and self.comparisons[self.witness].differing:
-            return True
-        if id(trial) not in self._plausible:
-            values, (elements, tolerance, *_) = trial.reported(self.witness), self.comparisons[self.witness]
-            self._plausible[id(trial)] = values is not None and all(
-                tolerance.agree(yours, values[position], noise)
-                for position, yours, _, noise in zip(*elements, strict=True)
+        if (witness, variant) not in self._spares:
+            core = witness.answered.core
+            values, usual = witness.under(core.under(variant)), witness.under(core)
+            self._spares[witness, variant] = (
+                values is not None
+                and usual is not None
+                and (
+                    all(map(witness.tolerance.agree, values.tolist(), usual.tolist(), witness.noise))
+                    or (bool(witness.differing) and _distance(witness, values) < _distance(witness, usual) / 100)
+                )
             )
-        return self._plausible[id(trial)]
+        return self._spares[witness, variant]
 
-    def _smallest(self, difference: Difference, fresh: int) -> list[Explanation]:
-        found: list[Explanation] = []
-        yours = difference.comparison.elements.yours
-        ranks = np.argsort(np.argsort(yours)) if len(yours) > 1 else None
-        for size, level in enumerate(self._levels(difference, fresh)):
-            for trial, values in level:
-                found += self._matches(difference, trial, values, None)
-                if ranks is not None and self._fresh(trial.causes) <= 1:
-                    order = np.argsort(values)[ranks]
-                    if not np.array_equal(values[order], values, equal_nan=True):
-                        found += self._matches(difference, trial, values, order)
-            if any(len(explanation.causes) <= size for explanation in found):
-                break
-        if found and self._is_the_cores_own(difference):
-            found = [each for each in found if any(CAUSES[cause].kind == "improvement" for cause in each.causes)]
-        fewest = min((len(explanation.causes) for explanation in found), default=0)
-        return [explanation for explanation in found if len(explanation.causes) == fewest]
 
-    def _is_the_cores_own(self, difference: Difference) -> bool:
-        """Where the core itself differs from R, a cause that changes nothing would seem to explain that."""
-        level = next(self._levels(difference, fresh=0))
-        return any(difference.spoilt_elements(cast(Sequence[float], values)) is not None for _, values in level)
+def applies(cause: Cause, trial: Trial) -> bool:
+    try:
+        return bool(cause.when(trial))
+    except NO_ANSWER:
+        return False
 
-    def _matches(
-        self, difference: Difference, trial: Trial, values: Array, order: NDArray[np.intp] | None
-    ) -> Iterator[Explanation]:
-        expected, origins = cast(Sequence[float], values), cast(Sequence[int] | None, order)
-        causes = trial.causes if origins is None else (*trial.causes, REORDERED)
-        refits = sum(variant.refits for variant in trial.variants)
-        if not causes:  # the core with no cause stands in for R, and R itself is at hand
-            expected = difference.comparison.elements.expected
-        elif difference.spoilt_elements(expected, None, origins) is not None:
-            if difference.is_accounted_for(expected, origins, closely=self._fresh(causes) > 0):
-                yield Explanation(causes, (), refits)
-            return
-        for name, storage in _STORAGES.items():
-            spoilt = difference.spoilt_elements(expected, storage, origins)
-            if spoilt and (not self._fresh(causes) or self._is_telling(difference, name, spoilt)):
-                yield Explanation(tuple(dict.fromkeys((*causes, name))), spoilt, refits)
 
-    def _is_telling(self, difference: Difference, storage: str, spoilt: Sequence[int]) -> bool:
-        """Among many variants, one would match a zero or a few digits by chance."""
-        yours, differing = difference.comparison.elements.yours, difference.comparison.differing
-        if any(yours[index] and math.isfinite(yours[index]) for index in set(differing).difference(spoilt)):
-            return True  # the variant reproduces this one in full
-        if storage == ROUNDED:
-            return sum(difference.digits_written(index) or 0 for index in spoilt[:8]) >= 4
-        return any(yours[index] for index in spoilt)
-
-    def _lost_digits(self, difference: Difference, carelessness: Carelessness) -> list[Explanation]:
-        factor = carelessness.noise_factor(difference)
-        yours = difference.comparison.elements.yours
-        near = [
-            (np.ceil(np.log10(np.nansum(np.abs(values - yours)))), len(trial.causes), trial.causes)
-            for level in (self._levels(difference, fresh=0) if factor > 1 else ())
-            for trial, values in level
-            if difference.spoilt_elements(cast(Sequence[float], values), noise_factor=factor) is not None
-            and carelessness.is_credible(difference, values)
-        ]
-        # Known causes take what they can of the error, to the nearest order of magnitude.
-        return [Explanation((*min(near)[2], LOST_DIGITS))] if near else []
+def _distance(witness: Observed, values: Array) -> float:
+    return float(np.linalg.norm(np.nan_to_num(values) - np.nan_to_num(witness.yours)))

@@ -22,19 +22,25 @@ def digits_written(cell: object) -> int:
     return len(number.as_tuple().digits) if number else 0
 
 
-def is_rounded(value: Written) -> bool:
+def by_rounding(value: Written) -> float | None:
     if isinstance(value.yours, Bound):
-        return value.expected < value.yours.limit <= LOOSEST_BOUND
+        return value.yours.limit if value.expected < value.yours.limit <= LOOSEST_BOUND else None
     if not math.isfinite(value.yours):
-        return False
+        return None
     excess = abs(value.yours - value.expected) - value.allowed
-
-    def covers(number: Decimal) -> bool:
-        exponent = int(number.as_tuple().exponent)
-        return excess <= 0.5 * 10.0 ** min(exponent, 308 if number else 0)
-
+    if excess > 1e-11 * abs(value.yours) and float(f"{value.yours:.12g}") != value.yours:  # far too many digits
+        return None
     # Trailing zeros only narrow the interval, so most values are settled without fetching them.
-    return covers(_decimal(value.yours).normalize()) and covers(_decimal(value.cell()))
+    if excess > half_unit(_decimal(value.yours).normalize()):
+        return None
+    reach = half_unit(_decimal(value.cell()))
+    return reach if excess <= reach else None
+
+
+def half_unit(cell: object) -> float:
+    """Of the last digit written."""
+    number = _decimal(cell)
+    return max(0.5 * 10.0 ** min(int(number.as_tuple().exponent), 308 if number else 0), math.ulp(0))
 
 
 def _single(number: float) -> float:
@@ -46,14 +52,17 @@ def _looks_single(number: float) -> bool:
     return _single(number) == number or float(f"{number:.9g}") == number
 
 
-def is_single(value: Written) -> bool:
-    low, high = _single(value.expected - value.allowed), _single(value.expected + value.allowed)
-    return math.isfinite(value.yours) and low <= _single(value.yours) <= high and _looks_single(value.yours)
+def as_single(value: Written) -> float | None:
+    if not (math.isfinite(value.yours) and _looks_single(value.yours)):
+        return None
+    fits = _single(value.expected - value.allowed) <= _single(value.yours) <= _single(value.expected + value.allowed)
+    return max(abs(value.yours) * 2.0**-24, 2.0**-149) if fits else None
 
 
-def is_one_minus_cdf(value: Written) -> bool:
+def as_one_minus_cdf(value: Written) -> float | None:
     """A difference from 1 is a whole number of half epsilons, and off by a few of them."""
     if not (value.is_p_value and value.yours >= 0 and abs(value.yours - value.expected) <= value.allowed + 4 * EPSILON):
-        return False
+        return None
     units = value.yours / (EPSILON / 2)
-    return math.isclose(units, round(units), rel_tol=1e-13)
+    # Landing on that grid is itself the sign, so the evidence is as fine as the test.
+    return 1e-13 * (value.yours or EPSILON) if math.isclose(units, round(units), rel_tol=1e-13) else None

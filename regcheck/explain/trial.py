@@ -1,117 +1,113 @@
-"""The core under a set of variants. A trial takes from its parent every step that its own variant cannot reach."""
+"""The core, computed under some variants.
+
+A trial is its parent with one variant more. It notes which steps each value reads, and takes from its parent every
+value that its own variant cannot reach, so that most trials cost a few multiplications.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from regcheck.core.model import Fit
-from regcheck.explain.catalogue import CAUSES
-from regcheck.explain.cause import Cause, Variant
+from regcheck.explain.cause import Variant
 from regcheck.model.case import Case
-from regcheck.model.problem import Array, Problem
+from regcheck.model.problem import Array, NotApplicableError
 from regcheck.model.quantities import QUANTITIES
 
-_FORMULAS = {name: step.func for name in dir(Fit) if isinstance(step := getattr(Fit, name), cached_property)}
-_BITS = {name: 1 << number for number, name in enumerate(_FORMULAS)}
-_FORMS = [
-    (rank, cause, variant, sum(_BITS[name] for name in variant.steps))
-    for rank, cause in enumerate(CAUSES.values())
-    for variant in cause.variants
-]
-_FAILURES = (ValueError, ArithmeticError)  # a variant may have no answer on some fit
+NO_ANSWER = (ValueError, ArithmeticError)
+"""What a variant raises on a fit for which it has no value."""
+
+
+class _Outcome(NamedTuple):
+    value: Any
+    """Or the exception that took its place."""
+    reads: set[str]
+    """The step itself, and every step that went into it."""
 
 
 class Trial(Fit):
-    def __init__(self, problem: Problem, parent: Trial | None = None, form: int = -1) -> None:
-        super().__init__(problem)
-        self._parent = parent
-        self.causes: tuple[str, ...] = ()
-        self.variants: tuple[Variant, ...] = ()
-        self._rank, self._overridden = -1, 0
-        if parent is not None:
-            self._rank, cause, variant, self._overridden = _FORMS[form]
-            self.causes, self.variants = (*parent.causes, cause.id), (*parent.variants, variant)
-        self._known: dict[str, tuple[Any, int]] = {}
-        self._reading = [0]
-        self._children: dict[int, Trial] = {}
-        self._applicable: dict[str, bool] = {}
+    def __init__(self, case: Case, parent: Trial | None = None, variants: tuple[Variant, ...] = ()) -> None:
+        super().__init__(parent._problem if parent else case.problem)
+        self.case, self.parent, self.variants = case, parent, variants
+        self._outcomes: dict[str, _Outcome] = {}
+        self._reading: list[set[str]] = []
+        """What each formula that is running has read so far, the innermost last."""
+        self._children: dict[Variant, Trial] = {}
 
-    @classmethod
-    def of(cls, case: Case) -> Trial:
-        return cls(case.problem)
+    def under(self, *variants: Variant) -> Trial:
+        """This trial with more variants."""
+        if not variants:
+            return self
+        if variants[0] not in self._children:
+            self._children[variants[0]] = Trial(self.case, self, (*self.variants, variants[0]))
+        return self._children[variants[0]].under(*variants[1:])
 
-    def extensions(self, quantity: str) -> Iterator[Trial]:
-        """This trial with one more cause, for each later cause that could change the quantity."""
-        reads = self._look_up(quantity)[1]
-        for form, (rank, cause, variant, overridden) in enumerate(_FORMS):
-            if rank > self._rank and (reads & overridden or quantity in variant.reports) and self._applies(cause):
-                if form not in self._children:
-                    self._children[form] = Trial(self._problem, self, form)
-                yield self._children[form]
+    def reads(self, quantity: str) -> set[str]:
+        return self._outcome(quantity).reads
+
+    def touching(self, quantity: str, variants: Iterable[Variant]) -> list[Variant]:
+        """Those that could change the quantity."""
+        reads = self.reads(quantity)
+        return [each for each in variants if quantity in each.reports or not reads.isdisjoint(each.steps)]
 
     def reported(self, quantity: str) -> Array | None:
-        """The quantity along its whole axis, as R's is stored, or None if there is none under these causes."""
+        """The quantity along its whole axis, as R's is stored, or None if there is none under these variants."""
         try:
-            value = self._read(quantity)
+            value = self.work_out(quantity)
             for variant in self.variants:
                 if quantity in variant.reports:
                     value = variant.reports[quantity](self, value)
-        except _FAILURES:
+            return self.spread(quantity, value)
+        except NO_ANSWER:
             return None
-        values = np.asarray(value, float)
-        width = len(self._problem.columns)
-        match QUANTITIES[quantity].axis.name:
-            case "row" if len(values) != len(self.complete):
-                rows = np.flatnonzero(self.complete)
-                whole = np.full(len(self.complete), np.nan)
-                whole[rows if len(values) == len(rows) else rows[self.used]] = values
-                return whole
-            case "coefficient":
-                return values[-width:]  # an added intercept has no place in R's model
-            case "matrix":
-                return values[-width:, -width:].ravel()
-        return values.ravel()
 
-    def _applies(self, cause: Cause) -> bool:
-        if cause.id not in self._applicable:
-            try:
-                self._applicable[cause.id] = bool(cause.when(self))
-            except _FAILURES:
-                self._applicable[cause.id] = False
-        return self._applicable[cause.id]
+    def spread(self, quantity: str, value: Any) -> Array:
+        """With NaN at the positions that the core leaves out, as R does."""
+        values, size = np.asarray(value, float).ravel(), self.case.size(QUANTITIES[quantity].axis)
+        if len(values) == size:
+            return values
+        whole = np.full(size, np.nan)
+        whole[self.layout(quantity, len(values))] = values
+        return whole
 
-    def _read(self, name: str) -> Any:
-        value, reads = self._known.get(name) or self._look_up(name)
-        self._reading[-1] |= reads
+    def layout(self, quantity: str, length: int) -> Sequence[int]:
+        """The positions that the core's own value covers. A variant may keep other rows than R."""
+        rows = np.flatnonzero(self.complete)
+        kept = self.case.kept._replace(complete=rows.tolist(), used=rows[self.used].tolist())
+        positions = QUANTITIES[quantity].axis.positions(length, self.case.model, kept)
+        if positions is None:
+            raise NotApplicableError("these values do not lie along R's axis")
+        return positions
+
+    def work_out(self, name: str) -> Any:
+        value, reads = self._outcome(name)
+        if self._reading:
+            self._reading[-1] |= reads
         if isinstance(value, Exception):
             raise value.with_traceback(None)
         return value
 
-    def _look_up(self, name: str) -> tuple[Any, int]:
-        """A step's value or failure, and the bits of all the steps that went into it."""
-        if name not in self._known:
-            inherited = None
-            if self._parent is not None and not self._overridden & _BITS["problem"]:
-                inherited = self._parent._look_up(name)
-            is_current = inherited is not None and not inherited[1] & self._overridden
-            self._known[name] = inherited if inherited and is_current else self._work_out(name)
-        return self._known[name]
+    def _outcome(self, name: str) -> _Outcome:
+        if name not in self._outcomes:
+            self._outcomes[name] = self._inherited(name) or self._computed(name)
+        return self._outcomes[name]
 
-    def _work_out(self, name: str) -> tuple[Any, int]:
-        self._reading.append(_BITS[name])
+    def _inherited(self, name: str) -> _Outcome | None:
+        if self.parent is None or "problem" in self.variants[-1].steps:  # which every step reads
+            return None
+        outcome = self.parent._outcome(name)
+        return outcome if outcome.reads.isdisjoint(self.variants[-1].steps) else None
+
+    def _computed(self, name: str) -> _Outcome:
+        self._reading.append({name})
         try:
-            value = _FORMULAS[name](self)
+            value = self.steps[name](self)
             for variant in self.variants:
                 if name in variant.steps:
                     value = variant.steps[name](self, value)
-        except _FAILURES as failure:
+        except NO_ANSWER as failure:
             value = failure
-        return value, self._reading.pop()
-
-
-for _name in _FORMULAS:
-    setattr(Trial, _name, property(lambda trial, name=_name: trial._read(name)))  # type: ignore[misc]
+        return _Outcome(value, self._reading.pop())

@@ -3,6 +3,7 @@
 import shutil
 import textwrap
 from collections.abc import Iterable
+from pathlib import Path
 
 from regcheck.errors import printable
 from regcheck.model.case import Case
@@ -10,6 +11,9 @@ from regcheck.model.quantities import QUANTITIES
 from regcheck.summary import aligned
 
 Rows = list[list[str]]
+
+SEEN_IN = Path(__file__).parent.parent / "explain" / "seen_in.json"
+"""The libraries in which the scoreboard's runs met each cause."""
 
 
 def case_rows(cases: Iterable[Case]) -> Rows:
@@ -25,9 +29,14 @@ def quantity_rows() -> Rows:
 
 
 def cause_rows() -> Rows:
+    import json
+
     from regcheck.explain.catalogue import CAUSES
 
-    rows = [[cause.id, cause.kind, cause.explanation, cause.fix, cause.seen_in] for cause in CAUSES.values()]
+    seen_in = json.loads(SEEN_IN.read_bytes())
+    rows = [
+        [id, cause.kind, cause.explanation, cause.fix, ", ".join(seen_in.get(id, []))] for id, cause in CAUSES.items()
+    ]
     return [["cause", "kind", "explanation", "fix", "seen in"], *sorted(rows)]
 
 

@@ -1,34 +1,39 @@
-"""The report for a terminal: short when all is well, and only the differences otherwise."""
+"""The report for a terminal: short when all is well, and otherwise what matters most, on one screen."""
 
 import textwrap
-from collections import Counter
 from collections.abc import Iterator
 
 from regcheck.errors import counted, listed, printable
+from regcheck.model.quantities import QUANTITIES
 from regcheck.reports import differences, wording
+from regcheck.reports.differences import Group
 from regcheck.summary import aligned
-from regcheck.verdict.record import Record
+from regcheck.verdict.record import Check, Record
 
 WIDTH = 110
+SCREEN = 60
 MOST_ROWS = 6
-MOST_QUIET_CASES = 8
+MOST_CASES = 8
+_FLAG = "--accept {}"
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "1;32", "33"
 _OUTCOME_STYLES = {"ok": _GREEN, "FAIL": _RED, "ERROR": _RED, "known": _YELLOW, "skip": _DIM, "-": _DIM}
 
+Block = list[str]
 
-def terminal_report(record: Record, colour: bool = False, accept_as: str = "--accept {}", verbose: bool = False) -> str:
-    report = _Report(record, colour, accept_as)
-    blocks = [
-        [report.paint(printable(wording.title(record)), _BOLD)],
+
+def terminal_report(record: Record, colour: bool = False, accept_as: str = _FLAG, verbose: bool = False) -> str:
+    report = _Report(record, colour, accept_as, verbose)
+    before = [
+        [report.bold(wording.title(record))],
         report.cases(),
+        report.supplied(),
         *report.errors(),
         *report.changes(),
-        *report.differences(),
-        report.missing(),
-        [line for note in wording.notes(record) for line in _wrapped(note, "")],
-        [report.verdict()],
     ]
+    notes = [line for note in wording.notes(record) for line in _wrapped(note, "")]
+    after = [report.missing(), notes, [report.verdict()]]
+    blocks = [*before, *report.differences(room=SCREEN + 1 - _height([*before, *after])), *after]
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
@@ -36,33 +41,41 @@ def table(rows: list[list[str]], align: str, indent: str = "  ") -> list[str]:
     return [indent + line for line in aligned([list(map(printable, row)) for row in rows], align)]
 
 
+def log_lines(log: str) -> list[str]:
+    return [f"  | {printable(line[:200])}".rstrip() for line in log.splitlines()[-12:]]
+
+
 def _wrapped(text: str, indent: str = "  ") -> list[str]:
     return textwrap.wrap(printable(text), WIDTH, initial_indent=indent, subsequent_indent="  ", break_on_hyphens=False)
 
 
+def _height(blocks: list[Block]) -> int:
+    return sum(len(block) + 1 for block in blocks if block)
+
+
 class _Report:
-    def __init__(self, record: Record, colour: bool, accept_as: str) -> None:
-        self.record, self.colour, self.accept_as = record, colour, accept_as
+    def __init__(self, record: Record, colour: bool, accept_as: str, verbose: bool) -> None:
+        self.record, self.colour, self.accept_as, self.verbose = record, colour, accept_as, verbose
 
     def paint(self, text: str, style: str) -> str:
         return f"\x1b[{style}m{text}\x1b[0m" if self.colour else text
+
+    def bold(self, text: str) -> str:
+        return self.paint(printable(text), _BOLD)
+
+    def dim(self, text: str) -> str:
+        return self.paint(printable(text), _DIM)
 
     def verdict(self) -> str:
         word = self.paint(wording.verdict_word(self.record), _GREEN if self.record["passed"] else _RED)
         return f"{word}: {printable(wording.totals(self.record))}"
 
-    def cases(self) -> list[str]:
+    def cases(self) -> Block:
         checks = wording.checks_by_case(self.record)
         cases = [case for case in self.record["cases"] if case["status"] != "missing"]
         rows = [wording.case_row(case, checks[case["case"]]) for case in cases]
-        if sum(not case["fails"] for case in cases) > MOST_QUIET_CASES:
-            quiet = Counter(row[1] for row, case in zip(rows, cases, strict=True) if not case["fails"])
-            digits = [
-                (case["digits"], case["case"]) for case in cases if not case["fails"] and case["digits"] is not None
-            ]
-            details = {"ok": "{:.1f} digits or more; the fewest on {}".format(*min(digits))} if digits else {}
-            rows = [row for row, case in zip(rows, cases, strict=True) if case["fails"]]
-            rows += [[counted(count, "case"), outcome, details.get(outcome, "")] for outcome, count in quiet.items()]
+        if len(rows) > MOST_CASES and not self.verbose:
+            rows = self._folded(rows)
         lines = table(rows, "lll") if rows else []
         start = 4 + max((len(printable(row[0])) for row in rows), default=0)
         return [
@@ -70,51 +83,143 @@ class _Report:
             for line, (_, outcome, _) in zip(lines, rows, strict=True)
         ]
 
-    def errors(self) -> Iterator[list[str]]:
+    def _folded(self, rows: list[list[str]]) -> list[list[str]]:
+        """One row for each outcome. A few failures keep their own, and errors fold by their message."""
+        alike: dict[tuple[str, str], list[list[str]]] = {}
+        messages = list(dict.fromkeys(detail for _, outcome, detail in rows if outcome == "ERROR"))[:MOST_ROWS]
+        for row in sorted(rows, key=lambda row: row[1] not in ("ERROR", "FAIL")):
+            alike.setdefault((row[1], row[2] if row[1] == "ERROR" and row[2] in messages else ""), []).append(row)
+        folded = []
+        for (outcome, message), members in alike.items():
+            if len(members) <= {"FAIL": MOST_ROWS, "ERROR": 3}.get(outcome, 0):
+                folded += members
+            else:
+                names = listed((row[0] for row in members), 4)
+                detail = self._fewest_digits() if outcome == "ok" else message or names
+                folded.append([counted(len(members), "case"), outcome, detail])
+        return folded
+
+    def _fewest_digits(self) -> str:
+        cases = self.record["cases"]
+        digits = [(case["digits"], case["case"]) for case in cases if not case["fails"] and case["digits"] is not None]
+        return "{:.1f} digits or more; the fewest on {}".format(*min(digits)) if digits else ""
+
+    def supplied(self) -> Block:
+        """The quantities that arrived or, if they are fewer, those that never did."""
+        checks = self.record["checks"]
+        arrived = {check["quantity"] for check in checks if check["verdict"] != "missing" or "worst" in check}
+        absent = {check["quantity"] for check in checks} - arrived
+        present, lacking = (", ".join(name for name in QUANTITIES if name in names) for names in (arrived, absent))
+        if not arrived:
+            return []
+        if self.verbose and absent:
+            return [*_wrapped(f"Supplied: {present}", ""), *_wrapped(f"Not supplied: {lacking}", "")]
+        if self.verbose or len(arrived) <= len(absent):
+            return _wrapped(f"Supplied: {present}", "")
+        return _wrapped(
+            f"Supplied: {len(arrived)} quantities, " + (f"but not {lacking}" if absent else "all there are"), ""
+        )
+
+    def errors(self) -> Iterator[Block]:
         """An error's first line stands beside its case. The rest, such as a log, is shown once."""
+        for first, _, log in (fault.partition("\n") for fault in wording.faults(self.record)):
+            yield [self.bold(first), *log_lines(log)]
         logs: dict[str, list[str]] = {}
         for case in self.record["cases"]:
             if case["status"] == "error" and case["fails"] and (log := case.get("reason", "").partition("\n")[2]):
                 logs.setdefault(log, []).append(case["case"])
-        for log, ids in list(logs.items())[:MOST_ROWS]:
-            yield [self.paint(printable(f"Error in {listed(ids, 3)}"), _BOLD), *log_lines(log)]
+        for log, ids in list(logs.items())[: None if self.verbose else MOST_ROWS]:
+            yield [self.bold(f"Error in {listed(ids, 3)}"), *log_lines(log)]
 
-    def changes(self) -> Iterator[list[str]]:
+    def changes(self) -> Iterator[Block]:
         for heading, changes in wording.changes(self.record):
             rows = [[*wording.change_row(change), ""] for change in changes]
-            if len(rows) > 2 * MOST_ROWS:  # then only the largest change of each case
-                largest = {row[0]: row[:-1] for row in reversed(rows)}
-                counts = Counter(row[0] for row in rows)
-                rows = [[*largest[id], f"and {count - 1} more" if count > 1 else ""] for id, count in counts.items()]
-            yield [self.paint(printable(heading), _BOLD), *table([[*wording.CHANGE_HEADINGS, ""], *rows], "lllrl")]
+            if len(rows) > 2 * MOST_ROWS and not self.verbose:  # then only the largest change of each case
+                by_case: dict[str, list[list[str]]] = {}
+                for row in rows:
+                    by_case.setdefault(row[0], []).append(row)
+                rows = [[*first[:-1], f"and {len(rest)} more" if rest else ""] for first, *rest in by_case.values()]
+            yield [self.bold(heading), *table([[*wording.CHANGE_HEADINGS, ""], *rows], "lllrl")]
 
-    def differences(self) -> Iterator[list[str]]:
-        for group in differences.groups(self.record, differences.mismatches(self.record)):
-            # The simplest examples first.
-            shown = sorted(group.checks, key=lambda check: len(check["causes"]))[:MOST_ROWS]
-            rows = table(
-                [["", "", *differences.DIFFERENCE_HEADINGS[2:]], *map(differences.difference_row, shown)], "llrrrl"
-            )
-            if hidden := len(group.checks) - len(shown):
-                rows.append(f"  and {hidden:,} more; --report FILE.html lists them all")
-            first = shown[0]
-            accept = f"If deliberate: {self.accept_as.format(group.accept)}"
-            if group.accept is None:
-                accept = f"If known: {self.accept_as.format(first['case'] + '/' + first['quantity'])}"
-            yield [
-                self.paint(group.heading, _BOLD),
-                *_wrapped(group.explanation),
-                self.paint(rows[0], _DIM),
-                *rows[1:],
-                *(_wrapped(f"Fix: {group.fix}") if group.fix else []),
-                self.paint(f"  R: {printable(first['r_code'])}", _DIM),
-                self.paint(f"  {printable(accept)}", _DIM),
-            ]
-
-    def missing(self) -> list[str]:
+    def missing(self) -> Block:
         rows = [[name, listed(ids, 4)] for name, ids in wording.required_but_missing(self.record).items()]
-        return [self.paint("Required, but not supplied whole", _BOLD), *table(rows, "ll")] if rows else []
+        return [self.bold("Required, but not supplied whole"), *table(rows, "ll")] if rows else []
+
+    def differences(self, room: int) -> list[Block]:
+        """In full if there is room. Otherwise a convention gets a line, and each of the others its plainest example."""
+        groups = differences.groups(self.record, differences.mismatches(self.record))
+        blocks = [self._in_full(group) for group in groups]
+        if self.verbose or len(groups) < 2 or _height(blocks) <= room:
+            return blocks
+        serious = [group for group in groups if group.kind != "convention"]
+        conventions = self._conventions([group for group in groups if group.kind == "convention"])
+        for brevity in range(3):
+            blocks = [*self._serious(serious, brevity), conventions, [self.dim(self._how_to_see_more())]]
+            if _height(blocks) <= room:
+                break
+        return blocks
+
+    def _how_to_see_more(self) -> str:
+        way = "--verbose" if self.accept_as == _FLAG else "`regcheck compare --verbose`"
+        return f"{way} shows every difference, with its R code and the fix."
+
+    def _in_full(self, group: Group) -> Block:
+        shown = group.checks[: None if self.verbose else MOST_ROWS]
+        headings = ["", "", *differences.headings(shown)[2:]]
+        rows = table([headings, *map(differences.difference_row, shown)], "llrrrl")
+        if hidden := len(group.checks) - len(shown):
+            rows.append(f"  and {hidden:,} more" + ("; --verbose lists them all" if self.accept_as == _FLAG else ""))
+        first = shown[0]
+        advice = "If deliberate: " if group.accept else "If known: "
+        advice += self.accept_as.format(group.accept or f"{first['case']}/{first['quantity']}")
+        return [
+            self.bold(group.heading),
+            *_wrapped(group.explanation),
+            self.paint(rows[0], _DIM),
+            *rows[1:],
+            *(_wrapped(f"Fix: {group.fix}") if group.fix else []),
+            *([] if "by_r" in first else [self.dim(f"  R: {first['r_code']}")]),
+            self.dim(f"  {advice}"),
+        ]
+
+    def _serious(self, groups: list[Group], brevity: int) -> list[Block]:
+        """The briefer forms drop the fixes, and then the blank lines and all but the largest groups of each kind."""
+        kinds = [group.kind for group in groups]
+        most = {kind: len(groups) if brevity < 2 or kind == "bug" else 3 for kind in kinds}
+        blocks = []
+        for at, group in enumerate(groups):
+            place = kinds[:at].count(group.kind)
+            if place < most[group.kind]:
+                text = group.explanation + (f" Fix: {group.fix}" if group.fix and not brevity else "")
+                first, *rest = _wrapped(f"{group.heading}: {text}", "")
+                heading = printable(group.heading)
+                blocks.append([self.bold(heading) + first.removeprefix(heading), *rest, _example(group.checks[0])])
+            elif place == most[group.kind]:
+                others = sum(len(each.checks) for each in groups[at:] if each.kind == group.kind)
+                blocks.append(
+                    [f"and {others:,} more " + ("with other patterns" if group.kind == "pattern" else "unexplained")]
+                )
+        return blocks if brevity < 2 else [[line for block in blocks for line in block]]
+
+    def _conventions(self, groups: list[Group]) -> Block:
+        """As the lines of regcheck.toml that would accept them."""
+        if not groups:
+            return []
+        total = len({id(check) for group in groups for check in group.checks})
+        heading = f"{counted(len(groups), 'convention')} in {counted(total, 'difference')}."
+        if self.accept_as != _FLAG:
+            advice = f"If one is deliberate: {self.accept_as.format(groups[0].accept)}"
+            return [self.bold(f"{heading} {advice}"), *(f"  {group.accept}: {group.explanation}" for group in groups)]
+        lines = [f"  {group.accept} = {_toml_text(group.explanation)}  # {len(group.checks):,}" for group in groups]
+        return [self.bold(f"{heading} Accept those that are deliberate in regcheck.toml:"), "  [accept]", *lines]
 
 
-def log_lines(log: str) -> list[str]:
-    return [f"  | {printable(line[:200])}".rstrip() for line in log.splitlines()[-12:]]
+def _toml_text(text: str) -> str:
+    return '"{}"'.format(text.replace('"', "'"))
+
+
+def _example(check: Check) -> str:
+    case, name, yours, expected, _, notes = differences.difference_row(check)
+    reference = wording.reference_name([check], heading=True)
+    verdict = notes if "possible" in check["worst"] else f"{reference} {expected}"
+    return printable(f"    {case}  {name}  yours {yours}, {verdict}")

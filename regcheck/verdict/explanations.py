@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from regcheck.errors import RegcheckError, counted, quoted, suggestion
@@ -12,10 +13,13 @@ from regcheck.judge.comparison import Comparison
 from regcheck.model.quantities import fold
 from regcheck.results.answers import Results
 from regcheck.store.suite import Suite
-from regcheck.verdict.record import Check, NamedCause
+from regcheck.text.cells import as_json
+from regcheck.verdict.record import Check, NamedCause, Worst
 
 if TYPE_CHECKING:
-    from regcheck.explain.difference import Difference, Explanation
+    from regcheck.explain.explanation import Explanation
+    from regcheck.explain.observed import Answered, Observed
+    from regcheck.explain.run import Finding
     from regcheck.verdict.rules import Rules
 
 FEWEST_TELLING_DIGITS = 2
@@ -30,70 +34,110 @@ class Explanations:
         rules: Rules,
         applied: Counter[str],
     ) -> None:
-        self.suite, self.results, self.comparisons, self.rules, self.applied = (
-            suite,
-            results,
-            comparisons,
-            rules,
-            applied,
-        )
-        self._passing_causes: set[str] = set()
-        self._explained = self._explain()
-
-    def _explain(self) -> dict[tuple[str, str], tuple[Difference, Explanation]]:
+        self._applied = applied
+        self._accepted = {name for name in rules.reasons if name not in rules.known_failures}
+        self._findings: dict[tuple[str, str], tuple[Observed, Finding]] = {}
+        self._in_question: dict[str, Answered] = {}
         in_question = {
-            id: compared
-            for id, compared in self.comparisons.items()
-            if any(each.differing and not self.rules.known_failure(id, [name]) for name, each in compared.items())
+            id
+            for id, compared in comparisons.items()
+            if any(each.differing and not rules.known_failure(id, [name]) for name, each in compared.items())
         }
-        if not in_question:
-            return {}
-        from regcheck.explain.catalogue import CAUSES
-        from regcheck.explain.choice import explain
+        if in_question:
+            from regcheck.explain.observed import Answered
+            from regcheck.explain.run import explain
 
-        self._passing_causes = {id for id in CAUSES if id in self.rules.reasons or CAUSES[id].kind == "improvement"}
-        return explain(self.suite, self.results, in_question, self._passing_causes)
+            run = [Answered(suite[id], compared, partial(_cells, results, id)) for id, compared in comparisons.items()]
+            self._in_question = {answered.case.id: answered for answered in run if answered.case.id in in_question}
+            differences = [each for answered in self._in_question.values() for each in answered.differences]
+            for difference, finding in explain(run, differences, self._accepted).items():
+                self._findings[difference.answered.case.id, difference.quantity] = difference, finding
 
     def apply(self, check: Check) -> None:
-        if (check["case"], check["quantity"]) not in self._explained:
+        if (check["case"], check["quantity"]) not in self._findings:
             return
-        difference, explanation = self._explained[check["case"], check["quantity"]]
+        difference, finding = self._findings[check["case"], check["quantity"]]
+        if finding.explanation:
+            self._name_causes(check, difference, finding.explanation)
+        if finding.pattern:
+            check["pattern"] = finding.pattern
+        if finding.hint:
+            check["hint"] = finding.hint
+        if finding.outstanding and len(finding.outstanding) < len(difference.differing):
+            check["differing"], check["worst"] = len(finding.outstanding), _worst(difference, finding.outstanding)
+
+    def impossible(self, check: Check, values: Mapping[int, float]) -> None:
+        """For values, by position, that no fit could give. No cause explains one, but it may follow from others."""
+        check.pop("pattern", None)
+        check.pop("hint", None)
+        if (answered := self._in_question.get(check["case"])) and min(values) >= 0:
+            from regcheck.explain.stages import pattern_of_impossible
+
+            if pattern := pattern_of_impossible(answered, check["quantity"], values):
+                check["pattern"] = pattern
+
+    def _name_causes(self, check: Check, difference: Observed, explanation: Explanation) -> None:
+        from regcheck.explain.catalogue.reporting import ROUNDED
+
         check["causes"] = list(explanation.causes)
-        written = [difference.digits_written(index) for index in explanation.spoilt if "rounded" in explanation.causes]
+        written = [difference.digits_written(index) for index in explanation.spoilt if ROUNDED in explanation.causes]
         proved = [digits for digits in written if digits is not None and digits >= FEWEST_TELLING_DIGITS]
-        idle = [index for index, digits in zip(explanation.spoilt, written, strict=False) if digits in (0, 1)]
+        idle = sum(digits is not None and digits < FEWEST_TELLING_DIGITS for digits in written)
         if proved:
             check["digits_proved"] = min(proved)
-        if not self._passing_causes.issuperset(explanation.causes):
+        if not self._accepted.issuperset(explanation.causes):
             return
-        self.applied.update(explanation.causes)
-        check["compared"] -= len(idle)
-        numbers = sum(map(math.isfinite, difference.comparison.elements.yours))
-        check["verdict"] = "unchecked" if idle and len(idle) == numbers else "accepted"
+        check["compared"] -= idle
+        check["verdict"] = "unchecked" if idle and idle == sum(map(math.isfinite, difference.yours)) else "accepted"
         if idle:
-            check["reason"] = f"{counted(len(idle), 'value')} written with too few digits to prove anything"
+            check["reason"] = f"{counted(idle, 'value')} written with too few digits to prove anything"
+        for id in explanation.causes:  # a count of 0 still says that the acceptance was needed
+            self._applied[id] += check["verdict"] == "accepted"
+
+
+def _cells(results: Results, id: str, quantity: str) -> dict[int, object]:
+    supplied = results.as_written.answers[id].values[quantity]
+    return dict(zip(supplied.positions, supplied.cells, strict=True))
+
+
+def _worst(difference: Observed, among: Sequence[int]) -> Worst:
+    tolerance, case = difference.tolerance, difference.answered.case
+
+    def share(at: int) -> float:
+        return tolerance.error(difference.yours[at], difference.expected[at]) / (abs(difference.expected[at]) or 1)
+
+    at = max(among, key=share)
+    return Worst(
+        label=case.label(difference.axis, difference.positions[at]),
+        yours=as_json(difference.yours[at]),
+        r=as_json(case.references[difference.quantity].values[difference.positions[at]]),
+        allowed=tolerance.allowed(difference.expected[at], difference.noise[at]),
+    )
 
 
 def named_causes(counts: Counter[str]) -> list[NamedCause]:
     if not counts:
         return []
-    from regcheck.explain.catalogue import CAUSES, LOST_DIGITS
+    from regcheck.explain.catalogue import CAUSES
 
     return [
-        NamedCause(id=id, kind=cause.kind, explanation=cause.explanation, fix=cause.fix, can_accept=id != LOST_DIGITS)
+        NamedCause(id=id, kind=cause.kind, explanation=cause.explanation, fix=cause.fix, can_accept=not cause.inferred)
         for id, _ in counts.most_common()
         for cause in [CAUSES[id]]
     ]
 
 
 def acceptable_cause(name: str) -> str:
-    from regcheck.explain.catalogue import CAUSES, LOST_DIGITS
+    from regcheck.explain.catalogue import CAUSES, SPLIT
 
+    for old, new in SPLIT.items():
+        if fold(old) == fold(name):
+            raise RegcheckError(f"{old} is now two causes, {' and '.join(new)}", "Accept the one that your table has.")
     id = next((id for id in CAUSES if fold(id) == fold(name)), None)
     if id is None:
         hint = "`regcheck list causes` shows them. For a known failure, write case/quantity."
         raise RegcheckError(f"unknown cause {quoted(name)}", suggestion(name, CAUSES, hint))
-    if id == LOST_DIGITS:
+    if CAUSES[id].inferred:
         raise RegcheckError(
             f"{id} is inferred, not reproduced, so accepting it would pass other faults too",
             "Accept the known failures by name, as in 'nist-filip/*'.",

@@ -1,0 +1,38 @@
+"""The textbook's formulas, as people type them into numpy."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import linalg
+
+from regcheck.explain.cause import Variant, steps
+from regcheck.model.problem import Array
+
+
+def _by_inverse(invert: Callable[[Array], Array], product_first: bool) -> Variant:
+    def solve(x: Array, y: Array) -> Array:
+        return invert(x.T @ x) @ (x.T @ y) if product_first else invert(x.T @ x) @ x.T @ y
+
+    return steps(
+        coefficients=lambda fit, _: solve(*fit.system),
+        vcov=lambda fit, _: fit.variance * invert(fit.system[0].T @ fit.system[0]),
+    )
+
+
+def _by_solving(solve: Callable[[Array, Array], Array]) -> Variant:
+    return steps(coefficients=lambda fit, _: solve(*fit.system))
+
+
+def _by_cholesky(gram: Array) -> Array:
+    return np.asarray(linalg.cho_solve(linalg.cho_factor(gram), np.eye(len(gram))))
+
+
+CARELESS_SOLVERS = [
+    _by_inverse(np.linalg.inv, product_first=True),
+    _by_inverse(np.linalg.inv, product_first=False),
+    _by_inverse(np.linalg.pinv, product_first=True),
+    _by_inverse(_by_cholesky, product_first=True),
+    _by_solving(lambda x, y: np.linalg.solve(x.T @ x, x.T @ y)),
+    _by_solving(lambda x, y: np.linalg.pinv(x) @ y),
+    _by_solving(lambda x, y: np.linalg.lstsq(x, y, rcond=None)[0]),
+]

@@ -1,0 +1,103 @@
+"""Patterns that are no formula: values that follow from, or contradict, the user's own others or least squares."""
+
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+import numpy as np
+
+from regcheck.errors import listed
+from regcheck.explain.observed import Answered, Observed, by_quantity, matching
+from regcheck.explain.patterns.cover import MARGIN
+from regcheck.explain.sequels import Sequel
+from regcheck.explain.traits import setting_apart
+
+_BETTER_WHEN_LOWER = {"ss_residual": True, "sigma": True, "residual_variance": True, "r_squared": False}
+_BEYOND_CHANCE = MARGIN + 1.5
+
+
+def sequel_pattern(sequel: Sequel, explained: Collection[Observed]) -> str | None:
+    sources, explanation = sequel
+    if explanation.coincidence < _BEYOND_CHANCE and not all(source in explained for source in sources):
+        return None
+    causes = f", with {' + '.join(explanation.causes)}" if explanation.causes else ""
+    return f"yours follows from your own {listed(each.quantity for each in sources)} by R's formula{causes}"
+
+
+def beyond_the_minimum(difference: Observed) -> str | None:
+    """Says so if no coefficients could fit this well."""
+    lower = _BETTER_WHEN_LOWER.get(difference.quantity)
+    yours, expected = difference.yours[0], difference.expected[0]
+    if difference.quantity == "ss_residual" and yours < expected:
+        return "yours is below the least-squares minimum, so it is not the sum of your squared residuals"
+    if lower is False and yours > max(1, expected):
+        return "yours is above 1"
+    return None
+
+
+def contradictions(
+    run: Sequence[Answered], differences: Sequence[Observed], follows: Mapping[Observed, Sequel]
+) -> dict[Observed, str]:
+    """A random error contradicts things too, so each of these must strike one kind of case and spare the others."""
+    found = {}
+    for quantity, failing in by_quantity(differences).items():
+        others = [each.answered for each in matching(run, quantity)]
+        for describe, fewest in _DESCRIPTIONS:
+            described = {each: text for each in failing if each not in found and (text := describe(each))}
+            cases = [each.answered for each in described]
+            where = setting_apart(cases, others) if others and len(cases) >= fewest else None
+            if where and (fewest == 1 or (len(described) == len(failing) and len(others) >= 5 * fewest)):
+                found |= {each: f"{text}, where {where}" for each, text in described.items()}
+            elif fewest == 1 and len(cases) >= 3:
+                found |= described
+    sources = {
+        source
+        for sequel in follows.values()
+        if sequel.explanation.coincidence >= _BEYOND_CHANCE
+        for source in sequel.sources
+    }
+    for each in differences:
+        if each.quantity == "coefficients" and each not in found and (text := _another_fit(each, each in sources)):
+            found[each] = text
+    return found
+
+
+def _has_no_number(difference: Observed) -> str | None:
+    if difference.all_differing(math.isnan):
+        return "yours has no number in place of R's"
+    return (
+        "yours is infinite in place of R's number"
+        if difference.all_differing(math.isinf) and not _has_extra(difference)
+        else None
+    )
+
+
+def _has_extra(difference: Observed) -> str | None:
+    is_extra = all(math.isnan(difference.expected[at]) for at in difference.differing)
+    return "yours has a value in place of R's NA" if is_extra else None
+
+
+_DESCRIPTIONS: list[tuple[Callable[[Observed], str | None], int]] = [
+    (_has_no_number, 1),
+    (_has_extra, 1),
+    (beyond_the_minimum, 2),
+]
+
+
+def _another_fit(coefficients: Observed, is_borne_out: bool) -> str | None:
+    """`is_borne_out` says that other values of the user's follow from these, so that they are no slip of the pen."""
+    fit, observed = coefficients.answered.core, coefficients.answered.observed
+    if len(coefficients.yours) != len(fit.coefficients) or not np.isfinite(coefficients.yours).all():
+        return None
+    yours = np.array(coefficients.yours)
+    if (vcov := observed.get("vcov")) and vcov.differing and len(vcov.yours) == len(yours) ** 2 > 1:
+        # b' V^-1 b is the same whatever the columns, as long as they span the same fit.
+        ordered = np.array(vcov.yours)[np.argsort(vcov.positions)].reshape(len(yours), -1)
+        b = yours[np.argsort(coefficients.positions)]
+        if np.isfinite(ordered).all():
+            wald = b @ np.linalg.lstsq(ordered, b, rcond=None)[0]
+            shift = np.linalg.norm(b - fit.coefficients) / np.linalg.norm(b)
+            if abs(wald * fit.variance / np.sum(fit.solution.effects**2) - 1) < 1e-9 * min(shift, 1):
+                return "yours, with your vcov, is R's fit in another parameterisation"
+    if is_borne_out:
+        return "yours are not the least-squares coefficients, and your other values follow from them"
+    return None
