@@ -40,7 +40,7 @@ def row_positions(keyed: Mapping[str, Any], case: Case, axis: Axis) -> Sequence[
 
 def _choose(readings: Readings, numbers: Sequence[int], cells: list[Any], case: Case, axis: Axis) -> Sequence[int]:
     layouts = [layout for layout in axis.layouts(case.model, case.kept) if len(layout) == len(cells)]
-    left_out = set(range(size)).difference(case.kept.complete) if axis is axes.ROW else set()
+    left_out = set(range(case.n_rows)).difference(case.kept.complete) if axis is axes.ROW else set()
     filled = list(map(holds_number, cells)) if left_out else []
 
     def suits_r(positions: Sequence[int]) -> bool:
