@@ -66,7 +66,7 @@ def _scikit_learn(model: Any, case: Case, request: Request) -> Recipes:
     # A model keeps no data, and other data can have the same coefficients. Its singular values give them away.
     if getattr(model, "singular_", None) is not None:
         again = clone(model).fit(*training_data(request, columns))
-        scale = 1 if case.weights is None else again.singular_[0] / model.singular_[0]
+        scale = 1 if case.weights is None else again.singular_[0] / (model.singular_[0] or 1)
         if _agree(model.coef_, again.coef_) and not _agree(model.singular_ * scale, again.singular_):
             raise RegcheckError("the fit has the right slopes, but was made on other data", _OTHER_DATA)
     return recipes(model, request, columns)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 _TOKEN = re.compile(
     r"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)L?
-      | (?P<name>(?:[^\W\d]|\.)[\w.]*|`[^`]*`)
+      | (?:\w+::)?(?P<name>(?:[^\W\d]|\.)[\w.]*|`[^`]*`)
       | (?P<text>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
       | (?P<operator>%%|&&?|\|\|?|!(?!=)|[\^~{}])
       | (?P<other>[^-+*/%<>=!(),\[\] ])""",
@@ -63,9 +63,10 @@ def _leaf(token: re.Match[str]) -> Node:
         return _number(float(token["number"]))
     if token.lastgroup == "text":
         return Node("text", re.sub(r"\\(.)", r"\1", token[0][1:-1]))
-    if token[0] in _TRUTH:
-        return _number(_TRUTH[token[0]])
-    return Node("name", "pi" if _LIBRARY.sub("", token[0]) == "pi" else token[0].strip("`"))
+    name = token["name"]
+    if name in _TRUTH:
+        return _number(_TRUTH[name])
+    return Node("name", "pi" if _LIBRARY.sub("", name) == "pi" else name.strip("`"))
 
 
 def _number(value: float) -> Node:
