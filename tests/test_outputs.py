@@ -7,9 +7,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support import REGCHECK
+from support import BASIC, REGCHECK
 
 from regcheck.cli import judging
+from regcheck.reports.markdown import escaped
 
 GOOD = {"ad-spend": {"n_obs": 10}}
 NAMES = ["r.json", "r.xml", "r.md", "r.html"]
@@ -132,3 +133,11 @@ def test_a_tolerance_that_is_not_the_default_stands_in_every_report(cli):
 def test_a_junit_failure_holds_its_numbers_in_its_text(cli):
     cli("compare", {"ad-spend": {"sigma": 123.5}}, "--report", "r.xml")
     assert "yours 123.5, R 2.6" in ElementTree.parse("r.xml").find(".//failure").text
+
+
+def test_junit_and_markdown_show_a_pattern(cli):
+    results = {case.id: {"sigma": 1.37 * case.references["sigma"].values[0]} for case in BASIC}
+    record = cli("compare", results, "--json", "--report", "r.xml", "--report", "r.md").record
+    [pattern] = {check["pattern"] for check in record["checks"] if check["verdict"] == "mismatch"}
+    assert pattern in ElementTree.parse("r.xml").find(".//failure").text
+    assert escaped(pattern) in Path("r.md").read_text()

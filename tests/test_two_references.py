@@ -70,6 +70,8 @@ def test_a_case_without_r_never_says_against_r():
     assert list(record["versions"]) == ["regcheck"]
     for report in (terminal_report, markdown_report, junit_report):
         assert "results against the exact answer" in report(record)
+    assert "| yours | exact |" in markdown_report(record)
+    assert "yours 99, exact 2.6" in junit_report(record)
 
 
 @pytest.mark.parametrize("rtol", [1.5e-8, 0.01, 0.9])

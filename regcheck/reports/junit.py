@@ -89,5 +89,4 @@ def _why(record: Record, check: Check) -> list[str]:
     if "worst" not in check:
         return []
     lines = [f"{group.explanation} {group.fix}".strip() for group in differences.groups(record, [check])]
-    clues = [clue for clue in (check.get("pattern"), check.get("hint")) if clue and clue not in "".join(lines)]
-    return [*lines, *clues, *([] if "by_r" in check else [f"R: {check['r_code']}"])]
+    return lines if "by_r" in check else [*lines, f"R: {check['r_code']}"]

@@ -61,7 +61,7 @@ def _blocks(record: Record) -> Iterator[str]:
         yield f"### {group.heading}"
         accept = f" If deliberate: `--accept {group.accept}`" if group.accept else ""
         yield escaped(f"{group.explanation} {group.fix}".strip()) + accept
-        yield _table(differences.DIFFERENCE_HEADINGS, [differences.difference_row(check) for check in group.checks])
+        yield _table(differences.headings(group.checks), [differences.difference_row(check) for check in group.checks])
     if missing := wording.required_but_missing(record):
         yield "### Required, but not supplied whole"
         yield _table(["quantity", "cases"], [[name, listed(ids)] for name, ids in missing.items()])

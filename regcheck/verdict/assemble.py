@@ -141,5 +141,6 @@ def _acceptances(judgement: Judgement) -> list[Acceptance]:
         known_failure = judgement.rules.known_failures.get(name)
         was_tried = known_failure is None or not answered.isdisjoint(known_failure[0])
         applied = judgement.applied[name]
-        acceptances.append({"name": name, "reason": reason, "applied": applied, "stale": was_tried and not applied})
+        is_stale = was_tried and name not in judgement.applied
+        acceptances.append({"name": name, "reason": reason, "applied": applied, "stale": is_stale})
     return acceptances
