@@ -19,7 +19,7 @@ from regcheck.references.exact_case import exact_case
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 AD_SPEND, INTERACTION = regcheck.case("ad-spend"), regcheck.case("interaction")
-CONVENTIONS = ["aic-without-sigma", "normal-for-t", "qq-weibull"]
+CONVENTIONS = ["aic-without-sigma", "robust-p-from-normal", "qq-weibull"]
 
 
 def request_for(case, **changes):
@@ -168,6 +168,13 @@ def test_a_fit_on_other_data_does_not_pass(library, change):
 def test_a_fit_that_cannot_be_judged_says_why(id, fit, message):
     with pytest.raises(regcheck.RegcheckError, match=message):
         regcheck.assert_matches(id, fit(regcheck.case(id)))
+
+
+def test_a_fit_without_its_data_says_so():
+    fit = smf.ols("y ~ x", AD_SPEND.data).fit()
+    fit.remove_data()
+    with pytest.raises(regcheck.RegcheckError, match="remove_data"):
+        regcheck.assert_matches(AD_SPEND, fit)
 
 
 def test_statsmodels_frames():

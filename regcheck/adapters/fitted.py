@@ -34,10 +34,12 @@ def _statsmodels(fit: Any, case: Case, request: Request) -> Recipes:
 
     from regcheck.adapters.statsmodels_fit import recipes
 
-    if not (isinstance(getattr(fit, "model", None), RegressionModel) and hasattr(fit, "bse")):
+    if not (isinstance(getattr(fit, "model", None), RegressionModel) and hasattr(fit, "cov_params")):
         raise RegcheckError(
-            f"{type(fit).__name__} is not a fitted linear model", "Give the result of .fit(), or its values as a dict."
+            f"{type(fit).__name__} is not a fitted linear model", "Give an OLS or WLS fit, or its values as a dict."
         )
+    if fit.model.endog is None:
+        raise RegcheckError("the fit no longer holds its data", "Judge it before calling remove_data().")
     if (rows := len(fit.model.endog)) not in (len(case.kept.complete), len(case.kept.used)):
         raise RegcheckError(
             f"the fit was made on {counted(rows, 'row')}, and R's on {len(case.kept.complete):,}", _OTHER_DATA

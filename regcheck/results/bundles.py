@@ -1,7 +1,7 @@
 """Values that hold several quantities, as R and statsmodels hand them over."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,6 +11,7 @@ from regcheck.model.quantities import QUANTITIES, fold
 Quantities = dict[str, Any]
 
 _TRIPLE = {"value": "f_statistic", "numdf": "df_model", "dendf": "df_residual"}
+_ROW_NAME = "_row"  # as jsonlite writes a data frame
 _ANOVA_COLUMNS = {
     **{"df": "df", "sumsq": "sum_sq", "meansq": "mean_sq"},
     **dict.fromkeys(["f", "fvalue", "statistic"], "f"),
@@ -63,29 +64,34 @@ def _anova(prefix: str, value: Any) -> Quantities:
 
 def _columns(table: Any, named: Callable[[str], str | None], in_order: list[str], hint: str) -> Quantities:
     """A table is an object of columns, or a list or an object of rows."""
-    if isinstance(table, dict) and all(map(named, table)):
-        columns: Mapping[str, Any] = table
-    else:
-        rows = list(table.values()) if isinstance(table, dict) else table if isinstance(table, list) else []
-        rows = [
-            dict(zip(in_order, row, strict=True)) if isinstance(row, list) and len(row) == len(in_order) else row
-            for row in rows
-        ]
-        if not rows or not all(isinstance(row, dict) for row in rows):
-            raise RegcheckError("it is not a table that regcheck can read", hint)
-        labels = list(table) if isinstance(table, dict) else [row.get("_row") for row in rows]  # jsonlite's row names
-        headings = dict.fromkeys(heading for row in rows for heading in row if heading != "_row")
-        if isinstance(table, dict) and any(map(named, table)) and not any(map(named, headings)):
-            headings = dict.fromkeys(table)
-        if unknown := [heading for heading in headings if not named(heading)]:
-            raise RegcheckError(f"unknown column {listed(map(quoted, unknown), 3)}", hint)
-        columns = {heading: [row.get(heading) for row in rows] for heading in headings}
-        if all(isinstance(label, str) for label in labels) and len(set(labels)) == len(labels):
-            columns = {heading: dict(zip(labels, cells, strict=True)) for heading, cells in columns.items()}
+    is_by_columns = isinstance(table, dict) and 2 * sum(bool(named(key)) for key in table) > len(table)
+    columns = table if is_by_columns else _transposed(table, in_order)
+    if not columns:
+        raise RegcheckError("it is not a table that regcheck can read", hint)
+    if unknown := [heading for heading in columns if not named(heading)]:
+        raise RegcheckError(f"unknown column {listed(map(quoted, unknown), 3)}", hint)
     quantities = {str(named(heading)): column for heading, column in columns.items()}
     if len(quantities) < len(columns):
         raise RegcheckError(f"two of the columns {listed(map(quoted, columns))} are the same", "Keep one of them.")
     return quantities
+
+
+def _transposed(table: Any, in_order: list[str]) -> dict[str, Any]:
+    """The columns of a table of rows, or none if it is no such thing. A row that is a list holds `in_order`."""
+    rows = [
+        dict(zip(in_order, row, strict=True)) if isinstance(row, list) and len(row) == len(in_order) else row
+        for row in (table.values() if isinstance(table, dict) else table if isinstance(table, list) else [])
+    ]
+    if not all(isinstance(row, dict) for row in rows):
+        return {}
+    headings = dict.fromkeys(heading for row in rows for heading in row if heading != _ROW_NAME)
+    columns = {heading: [row.get(heading) for row in rows] for heading in headings}
+    if isinstance(table, list) and not any(_ROW_NAME in row for row in rows):
+        return columns
+    labels = list(table) if isinstance(table, dict) else [str(row.get(_ROW_NAME)) for row in rows]
+    if len(set(labels)) < len(labels):
+        raise RegcheckError("two of its rows have the same name", "Keep one of them.")
+    return {heading: dict(zip(labels, cells, strict=True)) for heading, cells in columns.items()}
 
 
 _BUNDLES: dict[str, Callable[[Any], Quantities]] = {

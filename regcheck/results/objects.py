@@ -40,7 +40,7 @@ def quantities_in_frame(frame: Any) -> Any:
     if headings == ["0", "1"]:
         return {"conf_int": frame}
     if "sum_sq" in headings:  # only type I has mean squares, and only type III a row for the intercept
-        marginal = "type3" if str(frame.index[0]) in INTERCEPT_ROWS else "type2"
+        marginal = "type3" if any(str(row) in INTERCEPT_ROWS for row in frame.index) else "type2"
         return {"anova" if "mean_sq" in headings else marginal: frame}
     if len(headings) == 1 and not table_quantity(headings[0]):  # a column of scalars
         return frame
