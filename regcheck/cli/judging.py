@@ -42,7 +42,7 @@ def run_command(arguments: Namespace) -> int:
     command = adapter_command(arguments)
     with ThreadPoolExecutor() as meanwhile, console.progress("Running cases") as progress:
         if not arguments.adapter:  # bundled adapters are slow to start, and each leaves something to explain
-            meanwhile.submit(import_module, "regcheck.explain.search")
+            meanwhile.submit(import_module, "regcheck.explain.stages")
 
         def on_answer(_: str) -> None:
             progress(len(run.replies.answers), len(task.selected))

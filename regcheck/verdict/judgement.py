@@ -144,6 +144,7 @@ class Judgement:
         check["compared"] += len(found)
         check["worst"] = Worst(label=label, yours=as_json(yours), r=None, allowed=0.0, possible=str(possible))
         check["r_code"] = _r_code(case, name)
+        self._explanations.impossible(check, {at: value for at, (value, _) in found.items()})
 
     def _fail_unless_known(self, check: Check) -> Check:
         if self._is_known_failure(check["case"], [check["quantity"]]):
