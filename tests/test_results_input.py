@@ -157,6 +157,10 @@ def test_row_numbers_may_stand_last_but_other_unnamed_numbers_are_refused(cli):
     assert cli("compare", table.replace(",2\n", ",0.39\n").encode(), "--case", "ad-spend").code == 2
 
 
+def test_unnamed_labels_may_stand_in_any_column(cli):
+    assert cli("compare", f"estimate,\n{B},x\n{A},const\n".encode(), "--case", "ad-spend").code == 0
+
+
 def test_a_column_of_remarks_is_ignored_unless_it_may_be_the_labels(cli):
     table = f"term,estimate,remarks\n(Intercept),{A},see table 2\nx,{B},\n"
     assert cli("compare", table.encode(), "--case", "ad-spend").code == 0

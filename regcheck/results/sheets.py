@@ -124,6 +124,8 @@ def _table_entries(table: Table, source: str, case: str) -> Iterator[Entry]:
     header = table.header
     columns = {place: name for place, cell in enumerate(header) if (name := table_quantity(cell))}
     named = [place for place, cell in enumerate(header) if fold(cell) in _LABEL_COLUMNS]
+    unnamed = [place for place, cell in enumerate(header) if not cell and not _is_decoration(table.columns[place])]
+    named += [place for place in unnamed if _is_text(table.columns[place])]
     label = next(iter(named), None if header[0] else 0)
     for place, heading in enumerate(header):
         is_row_names = not heading and (place == 0 or _is_decoration(table.columns[place]))
