@@ -281,6 +281,12 @@ def test_small_whole_numbers_are_seldom_taken_for_totals():
     assert refused <= 2
 
 
+def test_a_last_row_of_zeros_among_rare_ones_is_data():
+    rows = np.vstack([np.random.default_rng(1).random((100, 200)) < 0.1, np.zeros(200)]).astype(int)
+    text = ",".join(f"x{place}" for place in range(200)) + "".join("\n" + ",".join(map(str, row)) for row in rows)
+    assert len(read(text, "x0 ~ .")["x0"]) == 101
+
+
 def test_a_last_centre_point_is_data():
     corners = "a,b,y\n-1,-1,39.3\n-1,1,40.0\n1,-1,40.9\n1,1,41.5\n0,0,40.3\n0,0,40.5\n0,0,40.4\n"
     assert len(read(corners, "y ~ a + b")["y"]) == 7

@@ -215,6 +215,8 @@ def test_recording_again_honours_edits_and_keeps_the_order_of_levels(record):
     header, *rows = Path("mine/data.csv").read_text().splitlines(keepends=True)
     Path("mine/data.csv").write_text("".join([header, *reversed(rows)]))
     assert record("mine").row_names is None
+    Path("mine/data.csv").write_text("y,x,g\n1,1,2.5\n3,2,1\n2,4,7\n7,9,1\n")
+    assert record("mine").columns == ["(Intercept)", "g", "log(x)"]
     assert "row-names.json" not in contents("mine")
 
 
@@ -259,7 +261,7 @@ def test_no_input_and_no_column_of_the_users_is_lost(cli, record):
 @pytest.fixture
 def library(tmp_path, monkeypatch):
     """Hides every package that does not come with R. Gives a function that links some into a folder."""
-    asked = 'cat(.Library, paste0("R-", getRversion()[, 1:2], "/", R.version$platform), installed.packages()[, 2], sep = "\\n")'
+    asked = 'writeLines(c(.Library, paste0("R-", getRversion()[, 1:2], "/", R.version$platform), .libPaths()))'
     base, version, *places = subprocess.check_output(["Rscript", "-e", asked], text=True).splitlines()
     if Path(base, "jsonlite").exists():
         pytest.skip("this R keeps every package in its own library")
@@ -282,7 +284,7 @@ def test_the_users_libraries_count_and_their_other_settings_do_not(record, libra
     settings = 'options(contrasts = c("contr.sum", "contr.poly"), OutDec = ",", na.action = "na.fail")\n'
     with Path("site.R").open("a") as site:
         site.write(f'{settings}lm <- function(...) stop("masked")\n.First <- function() {settings}')
-    Path("home/.Rprofile").write_text(f'.libPaths("{library("own")}")\n{settings}cat("Hello")\nstop("broken")\n')
+    Path("home/.Rprofile").write_text(f'.libPaths("{library("own")}", FALSE)\n{settings}cat("Hello")\nstop("broken")\n')
     case = record("data.csv", "y ~ g + I(x / 2.5)")
     assert case.columns == ["(Intercept)", "ga", "gb", "I(x/2.5)"]
     assert all(f'install.packages("{name}")' in record.said for name in ("sandwich", "car"))

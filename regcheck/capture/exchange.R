@@ -1,4 +1,4 @@
-# The R side of exchange.py: a message as JSON, with its numbers beside it as doubles.
+# What both scripts here share, and the R side of exchange.py: a message as JSON, with its numbers beside it as doubles.
 
 refuse <- function(problem, hint = "") {
   stop(structure(list(message = problem, hint = hint), class = c("refusal", "error", "condition")))
@@ -45,6 +45,18 @@ frame_message <- function(columns) {
 # Names and levels may be any text, so they are never keys.
 levels_message <- function(levels) {
   unname(Map(function(name, own) I(c(name, replace(own, is.na(own), "NA"))), names(levels), levels))
+}
+
+model_message <- function(fit, x) {
+  list(
+    columns = I(colnames(x)), terms = I(attr(terms(fit), "term.labels")), assign = I(attr(x, "assign")),
+    factors = I(as.character(names(fit$contrasts))), levels = levels_message(fit$xlevels)
+  )
+}
+
+check_size <- function(rows, columns, job) {
+  if (columns > job$most_columns) refuse(paste("the model has more columns than the limit of", job$most_columns))
+  if ((columns + 2) * rows > job$most_cells) refuse(paste("the model has more cells than the limit of", job$most_cells))
 }
 
 # `answer` takes the question, and gives a list whose `numbers` are vectors.

@@ -10,7 +10,7 @@ from unicodedata import normalize
 import numpy as np
 
 from regcheck.errors import RegcheckError
-from regcheck.model.model import Column, Data
+from regcheck.model.model import Column, Data, Model
 from regcheck.model.problem import Array
 from regcheck.references.r import read_numbers, run_script
 from regcheck.store.data import type_of
@@ -26,11 +26,27 @@ class Reply(NamedTuple):
         parts = np.split(self.numbers[key], len(columns))
         return {column["name"]: _decoded(column, part) for column, part in zip(columns, parts, strict=True)}
 
-    def levels(self, key: str) -> dict[str, list[str]]:
-        return {name: list(dict.fromkeys(levels)) for name, *levels in self.message[key]}
+    def model(self) -> Model:
+        """As far as R knows it: without the formula, the level or the names of weights and clusters."""
+        described = self.message["model"]
+        columns, terms, assign, factors = (described[key] for key in ("columns", "terms", "assign", "factors"))
+        n_rows, n_new_rows = len(self.numbers["y"]), len(self.numbers.get("new_x", ())) // len(columns)
+        return Model(None, columns, terms, assign, n_rows, n_new_rows)._replace(
+            tol=float(self.numbers["tol"][0]),
+            factors=factors,
+            levels=levels_in(described["levels"]),
+            has_offset=self.optional("offset") is not None,
+        )
+
+    def kept(self) -> list[int]:
+        return [column for column, is_kept in enumerate(self.numbers["kept"]) if is_kept]
 
     def optional(self, key: str) -> Array | None:
         return self.numbers[key] if len(self.numbers.get(key, ())) else None
+
+
+def levels_in(entries: list[list[str]]) -> dict[str, list[str]]:
+    return {name: list(dict.fromkeys(levels)) for name, *levels in entries}
 
 
 def ask(
@@ -62,8 +78,8 @@ def _encoded(name: str, column: Column) -> tuple[dict[str, Any], Array]:
     if type in (NUMBERS, LOGICAL):
         return {"name": name, "type": type}, np.array(column, float)
     texts = [text for text in dict.fromkeys(column) if text is not None]
-    codes = {text: code for code, text in enumerate(texts, 1)}
-    return {"name": name, "type": type, "texts": texts}, np.array([codes.get(text) for text in column], float)  # type: ignore[arg-type]
+    codes: dict[object, int] = {text: code for code, text in enumerate(texts, 1)}
+    return {"name": name, "type": type, "texts": texts}, np.array([codes.get(text) for text in column], float)
 
 
 def _decoded(column: dict[str, Any], numbers: Array) -> Column:

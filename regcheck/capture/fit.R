@@ -18,15 +18,14 @@ with_levels <- function(frame, levels) {
   frame
 }
 
-check_size <- function(frame, job) {
+check_frame <- function(frame, job) {
   if (nrow(frame) == 0) stop("no row is complete")
   frame[] <- lapply(frame, function(column) if (is.character(column)) factor(column) else column)
   counts <- vapply(frame[-1], function(column) if (is.factor(column)) nlevels(column) else NA, 0)
   if (any(counts == 1, na.rm = TRUE)) stop(names(which(counts == 1))[1], " has only one level in the complete rows")
   width <- max(counts - 1, 0, na.rm = TRUE)
   if (width <= job$most_columns) width <- ncol(model.matrix(terms(frame), head(frame, 1)))
-  if (width > job$most_columns) stop("the model has more columns than the limit of ", job$most_columns)
-  if ((width + 2) * nrow(frame) > job$most_cells) stop("the model has more cells than the limit of ", job$most_cells)
+  check_size(nrow(frame), width, job)
 }
 
 formula_fit <- function(job, data, tol) {
@@ -34,7 +33,7 @@ formula_fit <- function(job, data, tol) {
   frame <- model.frame(formula, data, drop.unused.levels = TRUE)
   y <- model.response(frame)
   if (NCOL(y) > 1 || !(is.numeric(y) || is.logical(y))) stop("the response must be one column of numbers")
-  check_size(frame, job)
+  check_frame(frame, job)
   weights <- if (!is.null(job$weights)) as.name(job$weights)
   eval(bquote(lm(formula, data, weights = .(weights), na.action = na.omit, tol = .(tol), x = TRUE, y = TRUE)))
 }
@@ -162,10 +161,13 @@ serve(function(job, folder) {
   set.seed(1)
   data <- read_frame(job, "data")
   new <- read_frame(job, "new")
-  made <- if (is.null(job$numbers[["x"]])) from_formula(job, data, new) else if (!is.null(job$formula)) {
-    tryCatch(Find(function(made) is_rebuilt(made, job), list(from_formula(job, data, new))), error = function(error) NULL)
+  if (is.null(job$numbers[["x"]])) {
+    made <- from_formula(job, data, new)
+    has_formula <- TRUE
+  } else {
+    made <- if (!is.null(job$formula)) tryCatch(from_formula(job, data, new), error = function(error) NULL)
+    has_formula <- !is.null(made) && is_rebuilt(made, job)
   }
-  has_formula <- !is.null(made)
   if (!has_formula) made <- from_matrix(job, data)
   fit <- made$scope$fit
   if (fit$rank == 0) stop("the model has no coefficient to estimate")
@@ -175,8 +177,5 @@ serve(function(job, folder) {
   numbers$kept <- !is.na(fit$coefficients)
   numbers$tol <- fit$qr$tol
   numbers$cluster <- if (!is.null(job$cluster)) as.integer(factor(data[[job$cluster]]))
-  list(
-    numbers = numbers, has_formula = has_formula, columns = I(colnames(fit$x)), terms = I(attr(terms(fit), "term.labels")),
-    assign = I(fit$assign), factors = I(as.character(names(fit$contrasts))), levels = levels_message(fit$xlevels)
-  )
+  list(numbers = numbers, has_formula = has_formula, model = model_message(fit, fit$x))
 })

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -10,17 +11,17 @@ from unicodedata import normalize
 import numpy as np
 
 from regcheck import limits
-from regcheck.capture.exchange import Reply, ask
-from regcheck.capture.session import DESIGN_PARTS, SIZE_LIMITS, Before, Job, described
+from regcheck.capture.exchange import Reply, ask, levels_in
+from regcheck.capture.session import DESIGN_PARTS, SIZE_LIMITS, Before, Job
 from regcheck.capture.user_data import read_data
 from regcheck.errors import RegcheckError
 from regcheck.files import read_bytes
 from regcheck.model.case import Case
 from regcheck.model.formula import ALONE, Variables, variables_of
-from regcheck.model.model import DEFAULT_LEVEL, Data
+from regcheck.model.model import DEFAULT_LEVEL, Column, Data
 from regcheck.store import folder as files
-from regcheck.store.data import new_row_names, read_new_rows
-from regcheck.store.data_file import TEXT
+from regcheck.store.data import holds_only_numbers, new_row_names, read_new_rows
+from regcheck.store.data_file import QUOTED_TEXT, TEXT
 
 
 class Options(NamedTuple):
@@ -72,12 +73,9 @@ def job_from_rds(path: str, options: Options) -> Job:
         data = reply.frame("data")
         if new_data := _new_rows(options, reply.message["needed"], data):
             reply = read(new_data)
-    model, row_names = described(reply), reply.message["row_names"]
-    before = Before(
-        model, np.flatnonzero(reply.numbers["kept"]).tolist(), {key: reply.optional(key) for key in DESIGN_PARTS}
-    )
-    chosen = {**reply.levels("column_levels"), **model.levels}
-    levels = {name: own for name, own in chosen.items() if name != cluster or name in model.levels}
+    model, row_names = reply.model(), reply.message["row_names"]
+    before = Before(model, reply.kept(), {key: reply.optional(key) for key in DESIGN_PARTS})
+    levels = {**levels_in(reply.message["column_levels"]), **model.levels}
     is_count = row_names == [str(row + 1) for row in range(model.n_rows)]
     has_names = not is_count and len(set(row_names)) == model.n_rows
     formula = _if_usable(reply.message["formula"], data)
@@ -106,9 +104,12 @@ def job_from_case(case: Case, folder: files.Folder, is_data_edited: bool) -> Job
     variables, content = variables_of(model.formula), folder.read(files.DATA_FILE)
     with _errors_at(folder.path / files.DATA_FILE):
         known = _known_types(folder, variables, model.factors)
-        data, row_names = read_data(
-            content, variables, job.weights, job.cluster, known_types=known, may_hold_totals=is_data_edited
-        )
+        read = partial(read_data, content, variables, job.weights, job.cluster, may_hold_totals=is_data_edited)
+        data, row_names = read(known_types=known)
+        if recoded := [
+            name for name in known.keys() & data.keys() if _has_become_numbers(data[name], model.levels.get(name, ()))
+        ]:
+            data, row_names = read(known_types={name: known[name] for name in known.keys() - recoded})
     new_data = None
     if model.n_new_rows:
         content = folder.read(files.NEW_DATA_FILE)
@@ -118,8 +119,12 @@ def job_from_case(case: Case, folder: files.Folder, is_data_edited: bool) -> Job
 
 
 def _known_types(folder: files.Folder, variables: Variables, factors: Sequence[str]) -> dict[str, str]:
-    """The types that the case was recorded with. Format 1 stores none, and took every factor for text."""
+    """The columns that were recorded as text. Format 1 stores no types, and took every factor for text."""
     types = folder.read_description()["model"].get("types")
     if isinstance(types, dict):
-        return {name: str(type) for name, type in types.items()}
+        return {name: type for name, type in types.items() if type in (TEXT, QUOTED_TEXT)}
     return {name: TEXT for name in factors if variables.taken_by(name) == {ALONE}}
+
+
+def _has_become_numbers(column: Column, levels: Sequence[str]) -> bool:
+    return not holds_only_numbers(levels) and holds_only_numbers(str(value) for value in column if value is not None)

@@ -32,9 +32,9 @@ def _texts(column: Column) -> set[str]:
 
 
 def _in_order(present: set[str], chosen: Sequence[str]) -> list[str]:
-    """Levels that an edit has added follow those that the user put in order."""
+    """Levels that an edit has added follow those that the user put in order, unless that order is the sorted one."""
     kept = [level for level in dict.fromkeys(chosen) if level in present]
-    return kept + _sorted(present.difference(kept))
+    return _sorted(present) if kept == _sorted(kept) else kept + _sorted(present.difference(kept))
 
 
 def _sorted(levels: Iterable[str]) -> list[str]:

@@ -3,25 +3,25 @@
 
 source(commandArgs(trailingOnly = TRUE)[2])
 
-HOW_TO_SAVE <- 'In R, save the result of lm or aov with saveRDS(list(fit = fit, data = d), "fit.rds").'
+how_to_save <- 'In R, save the result of lm or aov with saveRDS(list(fit = fit, data = d), "fit.rds").'
 
 read_saved <- function(path) {
   saved <- tryCatch(readRDS(path), error = function(error) {
-    refuse(paste("R cannot read this as a file from saveRDS:", conditionMessage(error)), HOW_TO_SAVE)
+    refuse(paste("R cannot read this as a file from saveRDS:", conditionMessage(error)), how_to_save)
   })
   if (is.object(saved) || !is.list(saved)) return(list(fit = saved))
-  if (is.null(saved[["fit"]])) refuse("it holds a list with no element named fit", HOW_TO_SAVE)
+  if (is.null(saved[["fit"]])) refuse("it holds a list with no element named fit", how_to_save)
   data <- saved[["data"]]
-  if (!is.null(data) && !is.list(data)) refuse("its element named data is not a data frame", HOW_TO_SAVE)
+  if (!is.null(data) && !is.list(data)) refuse("its element named data is not a data frame", how_to_save)
   list(fit = saved[["fit"]], data = if (!is.null(data)) as.data.frame(data, optional = TRUE))
 }
 
 check_fit <- function(fit) {
   if (inherits(fit, "mlm")) refuse("the fit has several responses", "Fit and record one at a time.")
   if (inherits(fit, "aovlist")) refuse("an aov with Error() is several fits, not one", "Fit it without Error().")
-  if (is.data.frame(fit)) refuse("it holds a data frame, not a fit", HOW_TO_SAVE)
+  if (is.data.frame(fit)) refuse("it holds a data frame, not a fit", how_to_save)
   if (!identical(setdiff(class(fit), "aov"), "lm")) {
-    refuse(paste0("it holds an object of class ", class(fit)[1], ", not a plain lm or aov fit"), HOW_TO_SAVE)
+    refuse(paste0("it holds an object of class ", class(fit)[1], ", not a plain lm or aov fit"), how_to_save)
   }
   if (is.null(fit[["model"]])) refuse("the fit has no model frame", "Fit it again without model = FALSE.")
   if (length(fit$coefficients) == 0) refuse("the model has no coefficient to estimate")
@@ -86,7 +86,8 @@ agrees <- function(fit, data, rows) {
 # By name; or by the name that a row had before `subset` repeated it; or by number, for a fit made without `data =`.
 rows_in_data <- function(fit, data, rows) {
   first_names <- sub("\\.[0-9]+$", "", rows$names)
-  for (found in list(match(rows$names, rownames(data)), match(first_names, rownames(data)), match(rows$names, seq_len(nrow(data))))) {
+  by_number <- match(rows$names, seq_len(nrow(data)))
+  for (found in list(match(rows$names, rownames(data)), match(first_names, rownames(data)), by_number)) {
     used <- found[!is.na(rows$in_frame)]
     if (anyNA(used)) next
     verdict <- agrees(fit, data, used)
@@ -132,7 +133,7 @@ cluster_of <- function(name, fit, data, rows, in_data) {
   if (name %in% names(fit$model)) return(take(fit$model[[name]], rows$in_frame))
   refuse(
     paste0("there is no column named '", name, "' in ", if (is.null(data)) "the fit's model frame" else "its data"),
-    if (is.null(data)) HOW_TO_SAVE else paste0("Its columns are ", toString(names(data), width = 300), ".")
+    if (is.null(data)) how_to_save else paste0("Its columns are ", toString(names(data), width = 300), ".")
   )
 }
 
@@ -179,13 +180,13 @@ serve(function(job, folder) {
   check_fit(fit)
   x <- matrix_of(fit)
   y <- as.numeric(fit$model[[1]])
-  if (ncol(x) > job$most_columns) refuse(paste("the model has more columns than the limit of", job$most_columns))
-  if ((ncol(x) + 2) * nrow(x) > job$most_cells) refuse(paste("the model has more cells than the limit of", job$most_cells))
+  check_size(nrow(x), ncol(x), job)
   check_solution(fit, x, y)
 
   rows <- rows_of(fit)
   in_data <- if (!is.null(data)) rows_in_data(fit, data, rows)
   columns <- columns_of(fit, data, rows, in_data)
+  levels <- lapply(Filter(is.factor, columns), function(column) levels(droplevels(column)))
   weights <- NULL
   if (!is.null(fit$weights)) {
     values <- as.numeric(fit$weights)[rows$in_frame]
@@ -200,16 +201,15 @@ serve(function(job, folder) {
 
   whole_x <- x[rows$in_frame, , drop = FALSE]
   whole_x[, attr(x, "assign") == 0] <- 1
+  offset <- if (!is.null(fit$offset)) as.numeric(fit$offset)[rows$in_frame]
   new <- read_frame(job, "new")
   list(
     numbers = c(list(
-      x = c(t(whole_x)), y = y[rows$in_frame], offset = as.numeric(fit$offset)[if (!is.null(fit$offset)) rows$in_frame],
+      x = c(t(whole_x)), y = y[rows$in_frame], offset = offset,
       kept = !is.na(fit$coefficients), tol = tol_of(fit), data = frame$numbers
     ), if (!is.null(new)) new_design(fit, new, columns)),
-    data = frame$columns, formula = formula_of(fit), weights = weights, row_names = I(rows$names),
-    columns = I(colnames(x)), terms = I(attr(terms(fit), "term.labels")), assign = I(attr(x, "assign")),
-    factors = I(as.character(names(fit$contrasts))), levels = levels_message(fit$xlevels),
-    column_levels = levels_message(lapply(Filter(is.factor, columns), function(column) levels(droplevels(column)))),
+    model = model_message(fit, x), data = frame$columns, formula = formula_of(fit), weights = weights,
+    row_names = I(rows$names), column_levels = levels_message(levels[lengths(levels) <= job$most_columns]),
     needed = I(needed_for_new_rows(fit))
   )
 })

@@ -53,7 +53,7 @@ def case_from_r(id: str, job: Job, about: About) -> Case:
         reply = ask("fit.R", Path(name), _question(job, levels), frames, design or {})
         model = _model(job, reply, levels)
         problem = _problem(job, model, reply)
-        answers = answers_from_r(Path(name), model, problem, np.flatnonzero(reply.numbers["kept"]).tolist())
+        answers = answers_from_r(Path(name), model, problem, reply.kept())
     new_data = job.new_data
     if new_data and (names := new_row_names(model.formula, job.data)):
         new_data = {name: column for name, column in new_data.items() if name in names}
@@ -62,8 +62,14 @@ def case_from_r(id: str, job: Job, about: About) -> Case:
 
 
 def _question(job: Job, levels: Mapping[str, Sequence[str]]) -> dict[str, Any]:
-    question = {"formula": job.formula, "weights": job.weights, "cluster": job.cluster, "tol": DEFAULT_TOL}
-    question |= {"levels": [[name, *own] for name, own in levels.items()], **SIZE_LIMITS}  # type: ignore[dict-item]
+    question = {
+        "formula": job.formula,
+        "weights": job.weights,
+        "cluster": job.cluster,
+        "tol": DEFAULT_TOL,
+        "levels": [[name, *own] for name, own in levels.items()],
+        **SIZE_LIMITS,
+    }
     if job.before is None:
         return question
     model, kept, _ = job.before
@@ -78,20 +84,9 @@ def _question(job: Job, levels: Mapping[str, Sequence[str]]) -> dict[str, Any]:
     }
 
 
-def described(reply: Reply) -> Model:
-    """The model that either R script tells of, but for what only the job knows."""
-    columns, terms, assign, factors = (reply.message[key] for key in ("columns", "terms", "assign", "factors"))
-    n_new_rows = len(reply.numbers.get("new_x", ())) // len(columns)
-    return Model(
-        None, columns, terms, assign, len(reply.numbers["y"]), n_new_rows,
-        tol=float(reply.numbers["tol"][0]), factors=factors, levels=reply.levels("levels"),
-        has_offset=reply.optional("offset") is not None,
-    )  # fmt: skip
-
-
 def _model(job: Job, reply: Reply, levels: Mapping[str, Sequence[str]]) -> Model:
     if reply.message["has_formula"]:
-        model = described(reply)
+        model = reply.model()
         model = model._replace(formula=job.formula, levels={**levels, **model.levels})
     else:
         assert job.before is not None

@@ -31,8 +31,7 @@ def refuse_totals(file: DataFile, response: Collection[str]) -> None:
 
 def _sums_up(file: DataFile, row: int, response: Collection[str]) -> bool:
     """Whether the row agrees with the sums or means of the rows above, by more than chance would have it."""
-    chances = {name: _chance(file.cells(name), row) for name in response}
-    if any(chance is None for chance in chances.values()) and not is_missing(file.cells(next(iter(response)))[row]):
+    if any(_is_number(cells[row]) and _chance(cells, row) is None for cells in map(file.cells, response)):
         return False
     used = set(file.places.values())
     numbers = {place: cells for place, cells in enumerate(file.table.columns) if _is_number(cells[row])}
@@ -40,26 +39,29 @@ def _sums_up(file: DataFile, row: int, response: Collection[str]) -> bool:
     agreeing = [chance for chance in by_place.values() if chance is not None and chance < 1]
     chance = math.prod(agreeing) * (_CHANCE_OF_A_LABEL if _has_label(file, row) else 1)
     if row == len(file.lines) - 1 and all(by_place[place] is not None for place in used & by_place.keys()):
-        return bool(agreeing) and chance < _UNLIKELY
+        is_named = any(_MEAN.fullmatch(cells[row]) and cells[row] not in cells[:row] for cells in file.table.columns)
+        return bool(used & by_place.keys()) and (chance < _UNLIKELY or is_named)
     return 2 * len(agreeing) >= max(len(numbers), 4) and chance < _ALL_BUT_IMPOSSIBLE
 
 
 def _chance(cells: Sequence[str], row: int) -> float | None:
     """Roughly how often a real value is this near the sum or the mean of those above. None if it is near neither."""
     above = _numbers(cells[:row]) if _is_number(cells[row]) else None
-    if above is None or len(above) < 2 or not np.isfinite(above).all():
+    if above is None or len(above) < 2 or not np.abs(above).max() < 1e300:
         return None
-    value, spread = float(cells[row].replace(",", ".")), float(np.ptp(above))
-    unit = float(Decimal(1).scaleb(max(min(int(Decimal(cells[row].replace(",", ".")).as_tuple().exponent), 300), -300)))
-    if not spread and value == above[0]:
-        return 1.0
+    written = Decimal(cells[row].replace(",", "."))
+    value, spread = float(written), float(np.ptp(above))
+    unit = float(f"1e{written.as_tuple().exponent}")  # of the last digit
     rounding = 1e-13 * float(np.abs(above).max())
+    reach = spread + unit + rounding or 1.0
     chances = []
     for target, slack in ((math.fsum(above), rounding * len(above)), (math.fsum(above) / len(above), rounding)):
         if abs(value - target) <= unit / 2 + slack:
-            typical = np.mean(above == value) or min(1.0, unit / (spread + unit))
-            outside = max(above.min() - value, value - above.max(), 0) / (spread + unit)
-            is_exact = abs(value - target) <= slack and value not in above
+            if value in above:
+                return 1.0  # such as a 0 among zeros, or a design's centre point
+            typical = unit / reach
+            outside = max(above.min() - value, value - above.max(), 0) / reach
+            is_exact = abs(value - target) <= slack
             chances.append(float(typical / (1 + outside) ** 4 / (len(above) if is_exact else 1)))
     return min(chances, default=None)
 
@@ -75,10 +77,11 @@ def _is_number(cell: str) -> bool:
 
 def _has_label(file: DataFile, row: int) -> bool:
     """A blank or a word that stands out: in a column that is otherwise filled, of numbers, or of repeated names."""
-    for cells in file.table.columns:
+    for place, cells in enumerate(file.table.columns):
         cell, above = cells[row], cells[:row]
-        if _is_number(cell) or cell in above or (cell and is_missing(cell)):
+        is_just_missing = is_missing(cell) and (cell != "" or place in file.places.values())
+        if _is_number(cell) or cell in above or is_just_missing:
             continue
-        if not cell or _numbers(above) is not None or 2 * len(set(above)) <= row or _MEAN.fullmatch(cell):
+        if not cell or _numbers(above) is not None or 2 * len(set(above)) <= row:
             return True
     return False

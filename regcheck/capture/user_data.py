@@ -70,11 +70,15 @@ class _Quotes:
 
     def mark_as_text(self, name: str) -> bool:
         cells = self._table.columns[self._file.places[name]]
-        if f'"{next((cell for cell in cells if not is_missing(cell)), "")}' not in self._table.text:
+        if next((cell for cell in cells if not is_missing(cell)), "").partition('"')[0] not in self._between_quotes:
             return False  # which spares most files a second reading
         each = zip(cells, self._file.in_quotes(name), strict=True)
         marks = [is_quoted for cell, is_quoted in each if not is_missing(cell) and not self._needs_quotes(cell)]
         return bool(marks) and all(marks) and self._has_bare_number
+
+    @cached_property
+    def _between_quotes(self) -> set[str]:
+        return set(map(str.strip, self._table.text.split('"')[1:]))
 
     def _needs_quotes(self, cell: str) -> bool:
         return self._table.separator in cell

@@ -43,6 +43,8 @@ def surprises(case: Case) -> Iterator[str]:
     for factor in case.factors:
         if factor in case.levels:
             yield _levels(case, factor, case.levels[factor])
+        elif any(f"{name}TRUE" in column for name in (factor, r_name(factor)) for column in case.columns):
+            yield _levels(case, factor, ["FALSE", "TRUE"])
     if case.model.has_offset:
         yield "The model has an offset, which an adapter must take from the request."
     if dropped := case.n_rows - len(case.kept.complete):

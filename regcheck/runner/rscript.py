@@ -8,7 +8,7 @@ from regcheck.errors import RegcheckError
 from regcheck.runner.process import Command
 from regcheck.store.folder import CASE_FILE
 
-LACKS_PACKAGES = 3  # the exit status of both R scripts when lmtest or jsonlite is absent
+LACKS_PACKAGES = 3  # the exit status of an R script when lmtest or jsonlite is absent
 INSTALL_R = (
     "Install R with lmtest and jsonlite. On Debian or Ubuntu: apt-get install r-base-core r-cran-lmtest "
     'r-cran-jsonlite. Elsewhere, get R from r-project.org and run install.packages(c("lmtest", "jsonlite")).'
@@ -22,13 +22,13 @@ def r_command(script: Path, *arguments: str) -> Command:
     # By default R reads .Rprofile and .Renviron from the working folder, which may be a stranger's.
     defaults = {"R_ENVIRON_USER": os.path.expanduser("~/.Renviron")}
     settings = {
-        "R_PROFILE_USER": str(Path(__file__).with_name("profile.R")),
-        "REGCHECK_R_PROFILE": os.path.abspath(os.path.expanduser(os.environ.get("R_PROFILE_USER") or "~/.Rprofile")),
+        "REGCHECK_R_SCRIPT": str(script),
         "REGCHECK_RENV_PROJECT": _renv_project(),
         "LC_ALL": "C.UTF-8",
         "LANGUAGE": "en",
     }
-    return Command([rscript, str(script), *arguments], defaults | os.environ | settings)
+    start = ["--no-init-file", "--default-packages=methods,utils,stats", str(Path(__file__).with_name("start.R"))]
+    return Command([rscript, *start, *arguments], defaults | os.environ | settings)
 
 
 def _renv_project() -> str:

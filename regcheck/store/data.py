@@ -67,6 +67,8 @@ def read_stored(content: bytes, model: Model, like: Data | None, types: Types | 
     named = [] if variables is None else [*variables.response, *variables.predictors]
     if like is not None:
         return read_new_rows(content, new_row_names(model.formula, like), like)
+    if types == {} and not named:
+        return {}
     if types is None:
         extras = filter(None, [model.weights_column, model.cluster_column])
         constants = [name for name in ("T", "F") if variables and name in variables.uses]
