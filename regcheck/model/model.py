@@ -52,9 +52,9 @@ def newey_west_lag(n_obs: int) -> int:
 
 
 def variables_in(term: str) -> list[str]:
-    """The parts of an interaction. A colon inside brackets or quotes joins nothing."""
+    """The parts of an interaction. A colon inside brackets or quotes, or after a package, joins nothing."""
     parts, depth = [""], 0
-    for token in re.findall(r"""`[^`]*`|"[^"]*"|'[^']*'|.""", term):
+    for token in re.findall(r"""`[^`]*`|"[^"]*"|'[^']*'|:::?|.""", term):
         depth += (token in "([") - (token in ")]")
         if token == ":" and not depth:
             parts.append("")
