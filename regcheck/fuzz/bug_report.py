@@ -41,6 +41,12 @@ def confirmation(finding: Finding, difference: Difference) -> str:
     return ""
 
 
+def clue(finding: Finding) -> str:
+    """How the values relate to the right ones, where no cause is known."""
+    patterns = ((each.check["quantity"], each.check.get("pattern")) for each in finding.differences)
+    return next((f"In {name}, {pattern}" for name, pattern in patterns if pattern), "")
+
+
 def _blocks(finding: Finding, implementation: str) -> Iterator[str]:
     case, symptom = finding.case, finding.symptom
     model, data, new = stated(case)
@@ -67,7 +73,7 @@ def _blocks(finding: Finding, implementation: str) -> Iterator[str]:
         yield from _differences(finding, implementation)
     if symptom.kind == "cause":
         cause = CAUSES[symptom.name]
-        yield f"## {'Cause' if cause.variants or cause.storage else 'Likely cause'}: {cause.id} ({cause.kind})"
+        yield f"## {'Likely cause' if cause.inferred else 'Cause'}: {cause.id} ({cause.kind})"
         yield escaped(cause.explanation)
         yield f"Fix: {escaped(cause.fix)}"
 
@@ -99,6 +105,8 @@ def _differences(finding: Finding, implementation: str) -> Iterator[str]:
     yield markdown_table(["quantity", implementation, "R" if is_all_r else "exact answer", ""], rows)
     if more := [each.check["quantity"] for each in finding.differences[MOST_CHECKS:]]:
         yield f"These differ too: {escaped(', '.join(more))}."
+    if note := clue(finding):
+        yield escaped(note)
     if not is_all_r:
         unasked = "" if finding.opinion or finding.case.by_r else " R was not run to confirm it."
         yield f"The exact answer is least squares in over 100 digits, under the conventions of R's `lm`.{unasked}"

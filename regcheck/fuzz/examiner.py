@@ -2,13 +2,12 @@
 
 import math
 import time
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
-from typing import NamedTuple
 
+from regcheck.explain.cause import THE_FIT
 from regcheck.fuzz import symptoms
-from regcheck.fuzz.outcome import Failure, Outcome
+from regcheck.fuzz.outcome import Failure, Outcome, Status
 from regcheck.fuzz.screen import Screen
 from regcheck.fuzz.symptoms import Symptom
 from regcheck.model.case import Case
@@ -21,7 +20,7 @@ from regcheck.verdict.record import Verdict
 from regcheck.verdict.rules import Rules
 
 _LEAST_PATIENCE = 1.0
-_WITNESSES = ("coefficients", "fitted", "predicted", "residuals")
+_WITNESSES = ("r_squared", "p_values")
 
 
 class Examiner:
@@ -45,11 +44,6 @@ class Examiner:
 
     def note_wait(self, seconds: float, has_hung: bool) -> None:
         self._longest_wait, self._has_hung = max(self._longest_wait, seconds), self._has_hung or has_hung
-
-
-class Tally(NamedTuple):
-    verdicts: Counter[Verdict]
-    acceptances: Counter[str]
 
 
 class Batch:
@@ -78,30 +72,54 @@ class Batch:
         verdicts = self._screened(self.suite[id], answer, quantities)
         return None in verdicts.values()
 
-    def judge(self, outcome: Outcome, only: Sequence[str] | None = None) -> Tally:
-        """Fills the outcome in."""
-        id, answer = outcome.id, self.answers[outcome.id]
-        names = [*answer.values, *answer.unreferenced] if only is None else only
-        verdicts = dict.fromkeys(names) if outcome.given else self._screened(self.suite[id], answer, names)
-        error = "" if id in self.run.untried else answer.excuses.get("error")
-        found, applied, saved = symptoms.Symptoms(), Counter[str](), b""
-        if error is not None or None in verdicts.values():
-            saved = self.run.replies.saved([id])
-            judgement = self._judgement(id, [name for name, verdict in verdicts.items() if not verdict], saved)
-            verdicts |= {name: check["verdict"] for (_, name), check in judgement.checks.items()}
-            found, applied = symptoms.of_checks(judgement.checks.values(), self.rules.reasons), judgement.applied
-            if error is not None and judgement.cases[id]["fails"] and id not in self.run.untried:
-                found |= symptoms.of_error(error)
-        outcome.supplied, outcome.failure = tuple(answer.values), Failure(found, saved, error or "") if found else None
-        if id in self.run.untried or answer.excuses:
-            outcome.status = "untried" if id in self.run.untried else "skipped" if error is None else "error"
-        else:
-            has_evidence = any(
-                verdicts.get(name, "unchecked") != "unchecked" and any(map(math.isfinite, supplied.values))
-                for name, supplied in answer.values.items()
-            )
-            outcome.status = "judged" if found or has_evidence else "unchecked"
-        return Tally(Counter(filter(None, verdicts.values())), applied)
+    def screen(self, outcome: Outcome, only: Sequence[str] | None = None) -> None:
+        """Starts the outcome afresh, with a verdict of None for whatever has to go to the judge."""
+        answer = self.answers[outcome.id]
+        names = [name for name in (*answer.values, *answer.unreferenced) if only is None or name in only]
+        verdicts = dict.fromkeys(names) if outcome.given else self._screened(self.suite[outcome.id], answer, names)
+        outcome.verdicts, outcome.failure, outcome.accepted = verdicts, None, ()
+
+    def judge(self, outcomes: Sequence[Outcome]) -> None:
+        """Completes screened outcomes. Judging several at once is quicker, and each supports the others' causes."""
+        if suspects := [
+            each for each in outcomes if None in each.verdicts.values() or self._error(each.id) is not None
+        ]:
+            judgement = self._judgement(suspects)
+            for outcome in suspects:
+                self._take_from(judgement, outcome)
+        for outcome in outcomes:
+            outcome.status = self._status(outcome)
+
+    def _error(self, id: str) -> str | None:
+        return None if id in self.run.untried else self.answers[id].excuses.get("error")
+
+    def _take_from(self, judgement: Judgement, outcome: Outcome) -> None:
+        id, error = outcome.id, self._error(outcome.id)
+        checks = [judgement.checks[id, name] for name in outcome.verdicts if (id, name) in judgement.checks]
+        outcome.verdicts |= {check["quantity"]: check["verdict"] for check in checks}
+        outcome.accepted = [
+            name
+            for check in checks
+            if check["verdict"] == "accepted"
+            for name in [self.rules.known_failure(id, [check["quantity"]]) or "", *check["causes"]]
+        ]
+        found = symptoms.of_checks(checks, self.rules.reasons)
+        if error is not None and judgement.cases[id]["fails"]:
+            found |= symptoms.of_error(error)
+        if found:
+            outcome.failure = Failure(found, self.run.replies.saved([id]), error or "")
+
+    def _status(self, outcome: Outcome) -> Status:
+        answer = self.answers[outcome.id]
+        if outcome.id in self.run.untried:
+            return "untried"
+        if answer.excuses:
+            return "error" if "error" in answer.excuses else "skipped"
+        has_evidence = any(
+            outcome.verdicts.get(name, "unchecked") != "unchecked" and any(map(math.isfinite, supplied.values))
+            for name, supplied in answer.values.items()
+        )
+        return "judged" if outcome.failure or has_evidence else "unchecked"
 
     def _screened(self, case: Case, answer: Answer, names: Sequence[str]) -> dict[str, Verdict | None]:
         screen = Screen(case, self.rules.rtol)
@@ -111,11 +129,14 @@ class Batch:
             if name in answer.unreferenced
         }
 
-    def _judgement(self, id: str, names: list[str], saved: bytes) -> Judgement:
-        """Of these quantities, and of the one that tells the search for causes which model was fitted."""
-        answer, results = copy(self.answers[id]), self.run.replies.results([id], saved)
-        wanted = {*names, next((name for name in _WITNESSES if name in answer.values), "")}
-        answer.values = {name: part for name, part in answer.values.items() if name in wanted}
-        answer.unreferenced = {name: part for name, part in answer.unreferenced.items() if name in wanted}
-        results.answers = {id: answer}
-        return Judgement(self.suite, [id], results, self.rules, count_missing=False)
+    def _judgement(self, outcomes: Sequence[Outcome]) -> Judgement:
+        """Of the quantities in doubt, and of those that tell the search for causes which model was fitted."""
+        ids = [outcome.id for outcome in outcomes]
+        results = self.run.replies.results(ids)
+        for outcome in outcomes:
+            answer = results.answers[outcome.id] = copy(self.answers[outcome.id])
+            wanted = {name for name, verdict in outcome.verdicts.items() if verdict is None}
+            wanted |= {next((name for name in THE_FIT if name in answer.values), ""), *_WITNESSES}
+            answer.values = {name: part for name, part in answer.values.items() if name in wanted}
+            answer.unreferenced = {name: part for name, part in answer.unreferenced.items() if name in wanted}
+        return Judgement(self.suite, ids, results, self.rules, count_missing=False)

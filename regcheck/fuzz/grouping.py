@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from regcheck.fuzz.conditions import Census, Condition, bits, places
 from regcheck.fuzz.outcome import Outcome
-from regcheck.fuzz.symptoms import Symptom
+from regcheck.fuzz.symptoms import OF_THE_FIT, SPOILS_FEW, Symptom
 from regcheck.fuzz.traits import DEGENERATE
 
 SHARP = 0.6
 """A condition under which this share of the problems fail is taken to be a fault's own."""
 _NARROW = 0.25
+_FEW, _MANY = 2, 100
 
 
 @dataclass
@@ -47,10 +48,26 @@ class Grouping:
         for place, outcome in enumerate(outcomes):
             for symptom in outcome.symptoms:
                 self._showing[symptom] |= 1 << place
-            for name in outcome.supplied:
+            for name in outcome.verdicts:
                 self._supplying[name] |= 1 << place
         self._open = dict(sorted(self._showing.items(), key=lambda item: item[0].urgency))
         """For each symptom, the problems that no fault accounts for."""
+        self._set_aside_spoilt_fits()
+
+    def _set_aside_spoilt_fits(self) -> None:
+        """Where a known cause spoils the fit itself, whatever else goes wrong there tells nothing new."""
+        spoilt = 0
+        for cause, problems in sorted(self._showing.items(), key=lambda item: -item[1].bit_count()):
+            if cause.kind != "cause":
+                continue
+            if problems.bit_count() <= _FEW and not problems & ~spoilt and self._all.bit_count() > _MANY:
+                self._open[cause] = 0
+            elif problems.bit_count() <= SPOILS_FEW * self._all.bit_count():
+                checks = {place: self._outcomes[place].symptoms[cause] for place in places(problems)}
+                spoilt |= bits(place for place, own in checks.items() if own[0]["quantity"] in OF_THE_FIT)
+        for symptom in self._open:
+            if symptom.kind == "value":
+                self._open[symptom] &= ~spoilt
 
     def leads(self, most: int) -> list[Lead]:
         """Up to `most` for each symptom. One that may only follow from another lead waits for that one's outcome."""
@@ -71,12 +88,15 @@ class Grouping:
             if 2 * (having & struck).bit_count() < having.bit_count()
         )
         avoided = [frozenset(fault.condition.traits) for fault in self._faults_with(symptom) if fault.condition.traits]
-        while free and most:
+        while (free := free & self._open[symptom]) and most:
             place = min(places(free), key=lambda place: self._promise(place, symptom))
             traits = self._outcomes[place].traits
-            yield Lead(symptom, place, self._outcomes[place], avoided, harmless | (traits & DEGENERATE))
-            free &= ~self._census.condition(traits, free, among).met & ~(1 << place)
-            most -= 1
+            lead = Lead(symptom, place, self._outcomes[place], avoided, harmless | (traits & DEGENERATE))
+            guess = self._fault(lead, lead.outcome)
+            free &= ~guess.problems
+            if not self._merges(guess):
+                yield lead
+                most -= 1
 
     def _promise(self, place: int, symptom: Symptom) -> tuple[bool, int, int]:
         """A small problem with nothing else the matter shrinks soonest, and stays truest to its fault."""
@@ -87,23 +107,28 @@ class Grouping:
 
     def add(self, lead: Lead, example: Outcome) -> None:
         """Takes a lead's smallest form. If that lost the lead's own fault on the way, the lead stays open."""
-        symptom, known = lead.symptom, self._faults_with(lead.symptom)
-        unclaimed, traits = self._open[symptom], example.traits
-        if not unclaimed >> lead.place & 1:
-            return
-        if example is not lead.outcome and any(traits.issuperset(fault.condition.traits) for fault in known):
-            return
+        known = [fault.condition.traits for fault in self._faults_with(lead.symptom)]
+        has_slid = example is not lead.outcome and any(map(example.traits.issuperset, known))
+        if self._open[lead.symptom] >> lead.place & 1 and not has_slid:
+            fault = self._fault(lead, example)
+            if not self._merges(fault):
+                self.faults.append(fault)
+                self._claim(fault)
+
+    def _fault(self, lead: Lead, example: Outcome) -> Fault:
+        symptom, unclaimed = lead.symptom, self._open[lead.symptom]
         among = self._exposed(symptom) & ~(self._showing[symptom] & ~unclaimed)
-        condition = self._census.condition(traits if symptom.kind != "cause" else (), unclaimed, among)
-        fault = Fault(symptom, example, condition, condition.struck)
-        for other in known:
+        condition = self._census.condition(example.traits if symptom.kind != "cause" else (), unclaimed, among)
+        return Fault(symptom, example, condition, condition.struck)
+
+    def _merges(self, fault: Fault) -> bool:
+        """Into a known fault with the same symptom, unless it is distinct from each."""
+        for other in self._faults_with(fault.symptom):
             if joint := self._joint_condition(other, fault):
                 other.condition, other.problems = joint, other.problems | fault.problems
-                fault = other
-                break
-        else:
-            self.faults.append(fault)
-        self._claim(fault)
+                self._claim(other)
+                return True
+        return False
 
     def members(self, fault: Fault) -> list[Outcome]:
         return [self._outcomes[place] for place in places(fault.problems)]

@@ -11,7 +11,9 @@ from regcheck.fuzz.symptoms import error_size
 from regcheck.fuzz.traits import DEGENERATE
 
 _LEADS_BY_WAVE = (1, 2, 4, 8, 8, 8)
-_CANDIDATES = 40
+# Effort is counted in candidates, not seconds, so that a seed always gives the same faults.
+_CANDIDATES_IN_A_ROUND, _CANDIDATES_IN_A_WAVE = 120, 1500
+_LEAST_FOR_A_LEAD = 80
 _VISIBLE_ERROR = 1e-5
 
 
@@ -23,11 +25,15 @@ class Hunt:
     def shrink(self, progress: Callable[[int, int], None]) -> None:
         """All of a wave's leads share each batch, so the adapter is started once a round."""
         for most in _LEADS_BY_WAVE:
-            self._pursuits = active = [_Pursuit(lead) for lead in self._grouping.leads(most)]
+            leads = self._grouping.leads(most)
+            effort = max(_LEAST_FOR_A_LEAD, _CANDIDATES_IN_A_WAVE // max(1, len(leads), len(self._grouping.faults)))
+            self._pursuits = active = [_Pursuit(lead, effort) for lead in leads]
             while active:
                 known = len(self._grouping.faults) + len(self._pursuits)
                 progress(known - len(active), known)
-                active = [each for each in active if each.propose()]
+                active = [
+                    each for each in active if each.propose(min(40, max(10, _CANDIDATES_IN_A_ROUND // len(active))))
+                ]
                 for party in (*([each] for each in active if each.is_fatal), [e for e in active if not e.is_fatal]):
                     self._try(party)
             self._conclude()
@@ -64,29 +70,30 @@ class Hunt:
 class _Pursuit:
     """Shrinks one lead, and holds it to the same fault."""
 
-    def __init__(self, lead: Lead) -> None:
-        self.lead, self.smallest = lead, lead.outcome
+    def __init__(self, lead: Lead, effort: int) -> None:
+        self.lead, self.smallest, self._effort = lead, lead.outcome, effort
         self.is_fatal = lead.symptom.kind == "error" and lead.symptom.name.startswith("the adapter ")
         self.candidates: list[Specimen] = []
-        self._shrinker = Shrinker(lead.outcome.draft, self._is_allowed, _CANDIDATES)
+        self._shrinker = Shrinker(lead.outcome.draft, self._is_allowed)
         self._check = next(iter(lead.outcome.symptoms[lead.symptom]), None)
         self._quantities = [self._check["quantity"]] if self._check else []
 
-    def propose(self) -> bool:
-        self.candidates = self._shrinker.propose()
+    def propose(self, most: int) -> bool:
+        self.candidates = self._shrinker.propose(most) if self._effort > 0 else []
+        self._effort -= len(self.candidates)
         return bool(self.candidates)
 
     def learn(self, batch: Batch) -> None:
         def shows(specimen: Specimen) -> bool:
             outcome = Outcome(specimen.case, specimen.draft, False)
-            if self.lead.symptom.kind == "value":  # its own quantity rules most out, but a cause may rest on others
-                batch.judge(outcome, self._quantities)
+            # For a value, its own quantity rules most candidates out. A cause may rest on the others.
+            for only in (self._quantities, None) if self.lead.symptom.kind == "value" else (None,):
+                batch.screen(outcome, only)
+                batch.judge([outcome])
                 if not self._is_the_same(outcome):
                     return False
-            batch.judge(outcome)
-            if self._is_the_same(outcome):
-                self.smallest = outcome
-            return self.smallest is outcome
+            self.smallest = outcome
+            return True
 
         self._shrinker.learn(
             lambda each: (

@@ -9,6 +9,7 @@ from regcheck.fuzz.draft import Draft
 from regcheck.fuzz.symptoms import Symptoms
 from regcheck.fuzz.traits import traits_of
 from regcheck.model.case import Case
+from regcheck.verdict.record import Verdict
 
 Status = Literal["judged", "error", "skipped", "unchecked", "untried"]
 
@@ -27,7 +28,11 @@ class Outcome:
         """A case that existed before, which its draft may only resemble."""
         self.cells = case.n_rows * len(case.columns)
         self.status: Status = "untried"
-        self.supplied: Collection[str] = ()
+        self.verdicts: dict[str, Verdict | None] = {}
+        """Of each quantity that was supplied."""
+        self.accepted: Collection[str] = ()
+        """The acceptances that a check needed, once for each check."""
+        self.skip_reason: str | None = None
         self.failure: Failure | None = None
 
     @property

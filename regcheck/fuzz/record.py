@@ -33,9 +33,12 @@ def record_of(
     results = Results(sources, suite, suite.ids)
     results.runs = [{"faults": survey.faults}]
     record = verdict_on(results, suite, suite.ids, examiner.rules_for(suite), count_missing=False)
-    verdicts, applied = survey.tally()
+    verdicts = Counter[str](
+        verdict or "" for outcome in survey.outcomes.values() for verdict in outcome.verdicts.values()
+    )
+    applied = Counter(name for outcome in survey.outcomes.values() for name in outcome.accepted)
     record["passed"] = not (findings or survey.faults or summary["interrupted"])
-    record["totals"] = {verdict: Counter[str](verdicts)[verdict] for verdict in record["totals"]}
+    record["totals"] = {verdict: verdicts[verdict] for verdict in record["totals"]}
     record["acceptances"] = [
         {"name": name, "reason": reason, "applied": applied[name], "stale": False}
         for name, reason in survey.acceptances.items()

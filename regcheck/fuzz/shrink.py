@@ -16,7 +16,7 @@ from regcheck.fuzz.specimen import Specimen, specimen_of
 from regcheck.fuzz.traits import DEGENERATE
 from regcheck.model.model import DEFAULT_LEVEL, DEFAULT_TOL
 
-MOST_ROUNDS = 60
+MOST_ROUNDS = 40
 _MOST_CELLS = 150_000
 _ids = count(1)
 
@@ -33,24 +33,24 @@ class Candidate(NamedTuple):
 class Shrinker:
     """`propose` and `learn` take turns until there is nothing to propose, so that many shrinkers can share a batch."""
 
-    def __init__(self, start: Draft, is_allowed: Callable[[Specimen], bool], batch_size: int) -> None:
+    def __init__(self, start: Draft, is_allowed: Callable[[Specimen], bool]) -> None:
         specimen = specimen_of("start", start)
         self._best, self._size = start, size_of(specimen) if specimen else (np.inf,)
-        self._is_allowed, self._batch_size = is_allowed, batch_size
+        self._is_allowed = is_allowed
         self._seen = {fingerprint(start)}
         self._failures: Counter[tuple[str, object]] = Counter()
         self._combined: list[Draft] = []
         self._batch: list[Candidate] = []
         self._rounds = 0
 
-    def propose(self) -> list[Specimen]:
+    def propose(self, most: int) -> list[Specimen]:
         """The smallest first."""
         self._batch, cells = [], 0
         self._rounds += 1
         for candidate in self._candidates() if self._rounds <= MOST_ROUNDS else ():
             self._batch.append(candidate)
             cells += candidate.specimen.design.problem.x.size
-            if len(self._batch) == self._batch_size or cells > _MOST_CELLS:
+            if len(self._batch) == most or cells > _MOST_CELLS:
                 break
         self._batch.sort(key=lambda candidate: candidate.size)
         return [candidate.specimen for candidate in self._batch]

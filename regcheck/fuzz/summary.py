@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from regcheck.errors import counted, listed, printable
-from regcheck.explain.catalogue import CAUSES, LOST_DIGITS
-from regcheck.fuzz.bug_report import compared, confirmation
+from regcheck.explain.catalogue import CAUSES
+from regcheck.fuzz.bug_report import clue, compared, confirmation
 from regcheck.fuzz.finding import Finding
 from regcheck.fuzz.r_script import fit_statements, stated
 from regcheck.fuzz.survey import Survey
@@ -34,7 +34,7 @@ def summary_of(survey: Survey, asked: int, seed: int | None, findings: Sequence[
         "problems": asked,
         "seed": seed,
         **{status: statuses[status] for status in ("judged", *_NOT_JUDGED)},
-        "skip_reasons": dict(Counter(survey.skip_reasons.values()).most_common(5)),
+        "skip_reasons": dict(Counter(each.skip_reason for each in survey.having("skipped")).most_common(5)),
         "faults": [
             {
                 "case": finding.case.id,
@@ -137,6 +137,8 @@ def _details(finding: Finding, entry: dict[str, Any]) -> Iterator[str]:
     yield from table(rows, "llll") if rows else log_lines(finding.error.partition("\n")[2])[-4:]
     if more := [each.check["quantity"] for each in finding.differences[_MOST_CHECKS:]]:
         yield f"  and {listed(more, 4)}"
-    if cause and cause.kind == "convention" and cause.id != LOST_DIGITS:
+    if note := clue(finding):
+        yield f"  {note}"
+    if cause and cause.kind == "convention" and not cause.inferred:
         yield f"  If deliberate: --accept {cause.id}"
     yield f"  Saved as {entry['folder']}, with a report to paste: report.md"

@@ -5,13 +5,16 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
-from regcheck.explain.catalogue import CAUSES, LOST_DIGITS
+from regcheck.explain.catalogue import CAUSES
 from regcheck.model.quantities import QUANTITIES
 from regcheck.verdict.record import Check
 
 # An error in one of these spreads to those after it, and to the rest.
-_UPSTREAM = "coefficients n_obs rank df_residual fitted residuals ss_residual sigma std_errors leverage predicted"
-_ORDER = {name: place for place, name in enumerate(dict.fromkeys([*_UPSTREAM.split(), *QUANTITIES]))}
+OF_THE_FIT = ("coefficients", "n_obs", "rank", "df_residual", "fitted", "residuals", "ss_residual", "sigma")
+_UPSTREAM = (*OF_THE_FIT, "std_errors", "leverage", "predicted")
+SPOILS_FEW = 0.45
+"""A fault in the fit itself hides all else in its problems, unless it strikes more than this share of them."""
+_ORDER = {name: place for place, name in enumerate(dict.fromkeys([*_UPSTREAM, *QUANTITIES]))}
 _PARTICULARS = re.compile(r"""'[^']*'|"[^"]*"|\[.*\]|\([^()]*\d[^()]*\)|[\w.+-]*\d[\w.+-]*(?:/\w+)?|\b[xg]\b""")
 _RAISED = re.compile(r"^[\w.]*(?:Error|Exception)\b.*|^.*\b(?:panic|Assertion).*", re.MULTILINE)
 
@@ -25,7 +28,7 @@ class Symptom(NamedTuple):
     @property
     def is_vague(self) -> bool:
         """Whether it may be no more than a consequence of another."""
-        return self.kind == "value" or self.name == LOST_DIGITS
+        return self.kind == "value" or (self.kind == "cause" and CAUSES[self.name].inferred)
 
     @property
     def urgency(self) -> tuple[int, int, str, str]:
