@@ -9,6 +9,7 @@ import pytest
 from support import CASES, r_values
 
 import regcheck
+from regcheck.fuzz.specimen import generated
 from regcheck.model.case import Case
 from regcheck.model.quantities import QUANTITIES
 from regcheck.reports.plots.chart import HEIGHT, WIDTH, Chart, Pen
@@ -95,6 +96,13 @@ def test_thinning_keeps_the_outlier():
     plotted = Plotted(regcheck.make_case(x, y), {})
     assert 1 in plotted.shown
     assert len(plotted.shown) < MOST_POINTS + 100
+
+
+def test_odd_problems_are_drawn():
+    for case in (generated(0, number).case for number in range(40)):
+        for drawing in drawn(case, {"coefficients": case.references["coefficients"].values}).values():
+            assert is_within_bounds(drawing)
+            assert points(drawing, "circles")
 
 
 def test_wild_values_do_not_break_a_plot():

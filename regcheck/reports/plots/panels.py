@@ -11,6 +11,7 @@ MOST_SEGMENTS = 200
 _RIGHT, _YOURS, _DATA = "#1f5fa8", "#d55e00", "#555555"
 _RIGHT_LINE, _YOUR_LINE, _GUIDE = Pen("line", _RIGHT), Pen("dashes", _YOURS), Pen("line", "#aaaaaa", 2.5)
 _LIMITS = ["mean_lower", "mean_upper", "prediction_lower", "prediction_upper"]
+_INFLUENCE = ["leverage", "rstandard", "cooks_distance"]
 
 
 def drawings(plotted: Plotted) -> list[Drawing]:
@@ -33,8 +34,8 @@ def _charts(plotted: Plotted) -> Iterator[Chart]:
         yield _residuals_by_fitted(plotted)
     if "qq_theoretical" in plotted.case.references:
         yield _normal_qq(plotted)
-    cooks = plotted.right("cooks_distance", plotted.shown)
-    judged = [row for row, distance in zip(plotted.shown, cooks, strict=True) if math.isfinite(distance)]
+    influence = (plotted.right(name, plotted.shown) for name in _INFLUENCE)
+    judged = [row for row, *values in zip(plotted.shown, *influence, strict=True) if math.isfinite(sum(values))]
     if _varies(plotted.right("leverage", judged)):
         yield _residuals_by_leverage(plotted, judged)
     if plotted.variable and len(plotted.rows) <= MOST_SEGMENTS:
@@ -123,7 +124,7 @@ def _normal_qq(plotted: Plotted) -> Chart:
 
 
 def _residuals_by_leverage(plotted: Plotted, rows: Sequence[int]) -> Chart:
-    leverage, residuals, cooks = (plotted.right(name, rows) for name in ("leverage", "rstandard", "cooks_distance"))
+    leverage, residuals, cooks = (plotted.right(name, rows) for name in _INFLUENCE)
     strongest = cooks.index(max(cooks))
     note = f"Cook's distance {cooks[strongest]:.2g} at row {rows[strongest] + 1}"
     chart = Chart("Residuals by leverage", "leverage", "standardized residual", note)
@@ -132,7 +133,7 @@ def _residuals_by_leverage(plotted: Plotted, rows: Sequence[int]) -> Chart:
     for distance in (0.5, 1):
         # Cook's distance is r^2 h / (p (1 - h)), for the standardized residual r and the leverage h.
         scaled = distance * len(plotted.case.kept.columns)
-        if (lowest := math.sqrt(scaled * (1 - widest) / widest)) < tallest:
+        if (lowest := math.sqrt(scaled * max(0, 1 - widest) / widest)) < tallest:
             heights = between(lowest, tallest, 16)
             contour = [scaled / (height**2 + scaled) for height in heights]
             for side in (1, -1):
