@@ -100,7 +100,7 @@ def test_thinning_keeps_the_outlier():
 
 def test_odd_problems_are_drawn():
     for case in (generated(0, number).case for number in range(40)):
-        for drawing in drawn(case, {"coefficients": case.references["coefficients"].values}).values():
+        for drawing in drawn(case, {"coefficients": list(case.references["coefficients"].values)}).values():
             assert is_within_bounds(drawing)
             assert points(drawing, "circles")
 

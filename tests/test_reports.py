@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import sys
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
@@ -10,7 +11,7 @@ from xml.etree import ElementTree
 import junitparser
 import pytest
 from markdown_it import MarkdownIt
-from support import CASES, r_value, r_values
+from support import BASIC, CASES, checks, r_value, r_values
 
 import regcheck
 
@@ -145,3 +146,12 @@ def test_html_of_the_whole_suite_is_small_and_has_every_check_in_a_narrow_grid(c
     grids = re.findall(r"<table class=grid>.*?</table>", html)
     assert max(grid.count("scope=col") for grid in grids) <= 42
     assert sum(grid.count(" title=") for grid in grids) == sum(map(len, results.values()))
+
+
+def test_html_shows_a_pattern_and_a_fault_of_the_run(cli):
+    results = {case.id: {"sigma": 3.7 * case.references["sigma"].values[0]} for case in BASIC}
+    adapter = f"print({json.dumps(results)!r}); raise SystemExit('<b>gave up</b>')"
+    record = cli("run", "--tag", "basic", "--json", "--report", "page.html", "--", sys.executable, "-c", adapter).record
+    html = Path("page.html").read_text("utf-8")
+    assert checks(record)["ad-spend", "sigma"]["pattern"] in Page(html).text
+    assert "<b>gave up</b>" in Page(html.partition("</header>")[0]).text

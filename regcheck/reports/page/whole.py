@@ -65,8 +65,7 @@ def _findings(record: Record) -> Iterator[str]:
 
 def _group(group: differences.Group, may_accept: bool) -> Iterator[str]:
     yield tag("h3", group.heading) + tag("p", f"{group.explanation} {group.fix}")
-    reference = wording.reference_name(group.checks, heading=True)
-    headings = [reference if heading == "R" else heading for heading in differences.DIFFERENCE_HEADINGS]
+    headings = differences.headings(group.checks)
     rows = [differences.difference_row(check) for check in group.checks]
     yield table(headings, rows[:8], "differences")
     if rest := rows[8:]:
