@@ -38,6 +38,7 @@ def model_with(formula, factors=()):
     [
         CLEAN,
         CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16-le"),
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", ";").replace(".", ","),
@@ -98,6 +99,7 @@ def test_text_is_written_so_that_no_spreadsheet_runs_it_and_reads_back():
         ("g,x,y\na,1,2\nTotal,1,2\n", "row of totals"),
         ("x,g,y\n1,North,2\n2,north.,3\n", "both 'North' and 'north.'"),
         ("x,g,y\n", "no rows"),
+        ("x,g,y\n1,a\0,2\n", "line 2: column 'g' is not UTF-8"),
         ("x,g,z\n1,a,2\n", "no header row names 'y'"),
         ("x,g,y\n1,가,2\n".encode("cp949"), "line 2: column 'g' is not UTF-8(.|\n)*--encoding"),
         (b"PK\x03\x04\x14\x00\xff", "workbook"),
@@ -215,7 +217,6 @@ def test_the_type_of_a_column(cells, formula, expected):
         ('"5%"|"7%"', "y ~ g", "not a plain"),
         ("<0.05|0.3", "y ~ g", "not a plain"),
         ("low|high", "y ~ as.numeric(g)", "not a plain"),
-        ("01/02/2024", "y ~ as.Date(g)", "Give as.Date its format"),
     ],
 )
 def test_a_column_that_could_mean_two_models_is_refused(cells, formula, message):

@@ -101,6 +101,8 @@ def test_truth_values_and_dates(cli, record):
     assert (case.data_columns["manual"][0], case.row_names[0]) == (True, "site 1")
     wrong = cli("record", "data.csv", formula.replace("%b", "%m"), "--out", "other")
     assert "as.Date cannot read '02-Jan-24'" in wrong.err
+    Path("slashes.csv").write_text("y,day\n1,01/02/2024\n3,02/02/2024\n2,05/02/2024\n")
+    assert "Give it the format" in cli("record", "slashes.csv", "y ~ as.Date(day)", "--out", "other").err
 
 
 def test_names_and_levels_stay_text(cli, record):
@@ -226,6 +228,9 @@ def test_a_case_of_format_1_is_recorded_again_as_the_same_model(record):
     new = record("mine")
     assert (new.columns, new.data_columns, new.levels) == (old.columns, old.data_columns, old.levels)
     assert values(new, "coefficients") == pytest.approx(values(old, "coefficients"), rel=1e-12, nan_ok=True)
+    shutil.copytree(ROOT / "tests/stored/format-1/case", "mine", dirs_exist_ok=True)
+    record("data.csv", "y ~ x")
+    assert "new-data.csv" not in contents("mine")
 
 
 def test_a_case_is_replaced_only_when_asked_and_only_whole(cli, record):

@@ -5,11 +5,14 @@ source(commandArgs(trailingOnly = TRUE)[2])
 
 # ---- From a formula
 
-# A date that does not fit its format would become NA, and its row would be dropped.
+# R drops the row of a date that does not fit its format. With none, it reads 01/02/2024 as a day in the year 1.
 strict_dates <- list2env(list(as.Date = function(x, ...) {
-  dates <- base::as.Date(x, ...)
-  unread <- as.character(x[is.na(dates) & !is.na(x)])
-  if (length(unread)) stop("as.Date cannot read '", unread[1], "' in that format", call. = FALSE)
+  if (is.numeric(x)) return(base::as.Date(x, ...))
+  dates <- base::as.Date(as.character(x), ..., optional = TRUE)
+  unread <- x[!is.na(x) & (is.na(dates) | dates < base::as.Date("1000-01-01"))]
+  if (length(unread)) {
+    refuse(paste0("as.Date cannot read '", unread[1], "'"), 'Give it the format, as in as.Date(day, "%d/%m/%Y").')
+  }
   dates
 }), parent = globalenv())
 

@@ -2,10 +2,9 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -50,22 +49,27 @@ def _is_same_file(path: str, other: Path) -> bool:
 def record(job: Job, about: About, out: Path, *, replace: bool = False, inputs: Sequence[str] = ()) -> None:
     """`inputs` are the files that the job was read from."""
     check_destination(out, replace=replace, inputs=inputs)
-    folder = files.Folder(out, out)
     if os.path.lexists(out / files.CASE_FILE):
-        _refuse_losing_columns(folder, job, inputs)
-    old_files = _checksums(folder).keys()
-    case = case_from_r(out.name, job, about)
-    write_case(case, out)
-    for name in (files.NEW_DATA_FILE, files.ROW_NAMES_FILE):
-        if name in old_files - _checksums(folder).keys():
-            (out / name).unlink(missing_ok=True)
+        _refuse_losing_columns(files.Folder(out, out), job, inputs)
+    _replace(case_from_r(out.name, job, about), out)
 
 
-def _checksums(folder: files.Folder) -> dict[str, Any]:
+def _replace(case: Case, out: Path, as_found: Mapping[str, bytes] | None = None) -> None:
+    folder = files.Folder(out, out)
+    old_files = _optional_files(folder)
+    write_case(case, out, as_found)
+    for name in old_files - _optional_files(folder):
+        (out / name).unlink(missing_ok=True)
+
+
+def _optional_files(folder: files.Folder) -> set[str]:
+    """Those that belong to the case. A file of the same name beside a case without one is the user's."""
     try:
-        return dict(folder.read_description()["crc32"])
-    except (RegcheckError, KeyError, TypeError, ValueError):
-        return {}
+        description = folder.read_description()
+        has_names, has_new_rows = files.ROW_NAMES_FILE in description["crc32"], description["model"]["new_rows"] != "0"
+    except (RegcheckError, KeyError, TypeError):
+        return set()
+    return {*[files.ROW_NAMES_FILE] * has_names, *[files.NEW_DATA_FILE] * has_new_rows}
 
 
 def _refuse_losing_columns(folder: files.Folder, job: Job, inputs: Sequence[str]) -> None:
@@ -75,7 +79,7 @@ def _refuse_losing_columns(folder: files.Folder, job: Job, inputs: Sequence[str]
         safe += _recorded_columns(folder)
     at_risk = [
         files.DATA_FILE,
-        *[files.NEW_DATA_FILE] * bool(job.new_data or files.NEW_DATA_FILE in _checksums(folder)),
+        *[files.NEW_DATA_FILE] * bool(job.new_data or files.NEW_DATA_FILE in _optional_files(folder)),
     ]
     for path in (folder.path / name for name in at_risk):
         if path.is_symlink() or not path.is_file():
@@ -108,7 +112,7 @@ def record_again(folder: files.Folder, out: Path) -> None:
     old = load_case(out.name, folder, is_edited=True)
     # The data files stay as they are: their owner may have added columns that the model does not use.
     as_found = {name: folder.read(name) for name in _DATA_FILES[: 1 + bool(old.n_new_rows)]}
-    checksums = _checksums(folder)
+    checksums = folder.read_description()["crc32"]
     edited = [name for name, content in as_found.items() if checksums.get(name) != files.checksum(name, content)]
     if edited and old.formula is None:
         raise RegcheckError(
@@ -123,9 +127,7 @@ def record_again(folder: files.Folder, out: Path) -> None:
             references[name] = references[name]._replace(certified=old.references[name].certified)
     row_names = job.row_names or (old.row_names if files.DATA_FILE not in edited or _has_same_rows(old, new) else None)
     inputs, answers = new.inputs._replace(row_names=lambda: row_names), new.answers._replace(references=references)
-    write_case(Case(new.id, new.model, inputs, answers, new.about), out, as_found)
-    if not row_names and files.ROW_NAMES_FILE in checksums:
-        (out / files.ROW_NAMES_FILE).unlink(missing_ok=True)
+    _replace(Case(new.id, new.model, inputs, answers, new.about), out, as_found)
 
 
 def _has_same_design(old: Case, new: Case) -> bool:
@@ -142,5 +144,8 @@ def _has_same_rows(old: Case, new: Case) -> bool:
     """Values may have been corrected, but no response has moved to another row."""
     if old.row_names is None or old.n_rows != new.n_rows:
         return False
-    before, after = old.y, new.y
+    try:
+        before, after = old.y, new.y
+    except RegcheckError:  # the edited model no longer describes the stored design
+        return False
     return not np.isin(after[after != before], before).any()

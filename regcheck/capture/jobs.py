@@ -14,7 +14,7 @@ from regcheck import limits
 from regcheck.capture.exchange import Reply, ask, levels_in
 from regcheck.capture.session import DESIGN_PARTS, SIZE_LIMITS, Before, Job
 from regcheck.capture.user_data import read_data
-from regcheck.errors import RegcheckError
+from regcheck.errors import RegcheckError, quoted
 from regcheck.files import read_bytes
 from regcheck.model.case import Case
 from regcheck.model.formula import ALONE, Variables, variables_of
@@ -98,6 +98,8 @@ def job_from_case(case: Case, folder: files.Folder, is_data_edited: bool) -> Job
     model = case.model
     job = Job(model.formula, {}, None, model.weights_column, model.level, model.cluster_column, model.levels)
     if model.formula is None:
+        for name in {job.weights, job.cluster} - {None, *case.data_columns}:
+            raise RegcheckError(f"{folder.path / files.DATA_FILE} has no column {quoted(name)} that the case recorded")
         design = {key: np.array(case.design[key]) for key in DESIGN_PARTS if key in case.design}
         before = Before(model, case.kept.columns, design)
         return job._replace(data=case.data_columns, new_data=case.new_data_columns, before=before)

@@ -105,11 +105,7 @@ class _Column:
         return self._quotes.mark_as_text(self.name)
 
     def read(self, type: str | None) -> Column:
-        if type is None:
-            type = self._type()
-        if "as.Date" in self.taken_by and type != NUMBERS:
-            self._check_dates()
-        return self.file.column(self.name, type, self._hint)
+        return self.file.column(self.name, type or self._type(), self._hint)
 
     def _type(self) -> str:
         if not self.present or plain_numbers(self.present) is not None:
@@ -158,16 +154,6 @@ class _Column:
             layout = "" if _YEAR_FIRST.fullmatch(cell) else ', format = "%d/%m/%Y"'
             return f"For days, write as.numeric(as.Date({name}{layout})){layout and ', in its own format'}. {FROM_R}"
         return f"If the column holds categories, wrap it in factor(). {FROM_R}" if self.taken_by else ""
-
-    def _check_dates(self) -> None:
-        """With no format, R reads 01/02/2024 as the 20th of February in the year 1."""
-        if any(use.function == "as.Date" and not any("%" in text for text in use.texts) for use in self.uses):
-            for cell in self.present:
-                if not _YEAR_FIRST.fullmatch(cell):
-                    raise RegcheckError(
-                        f"{self.file.at(self.name, cell)} is not a date written as 2024-01-31",
-                        f'Give as.Date its format, as in as.Date({r_name(self.name)}, format = "%d/%m/%Y").',
-                    )
 
     def _refuse_quoted_na(self) -> None:
         for line, cell, is_quoted in zip(

@@ -36,12 +36,12 @@ def surprises(case: Case) -> Iterator[str]:
     if case.formula is None:
         yield (
             "The case has no formula, because none that regcheck may run gives this model matrix from the data. "
-            "Fit the matrix x."
+            "Adapters get the matrix, as x."
         )
     if case.factors:
         yield f"Categories, not numbers: {listed(case.factors)}."
     for factor in case.factors:
-        if factor in case.levels:
+        if case.levels.get(factor):
             yield _levels(case, factor, case.levels[factor])
         elif any(f"{name}TRUE" in column for name in (factor, r_name(factor)) for column in case.columns):
             yield _levels(case, factor, ["FALSE", "TRUE"])
@@ -59,12 +59,12 @@ def _levels(case: Case, factor: str, levels: Sequence[str]) -> str:
     parts = {part for column in case.columns for part in (column, *column.split(":"))}
     has_column = [factor + level in parts or r_name(factor) + level in parts for level in levels]
     names = listed((level if level.strip() == level != "" else f'"{level}"' for level in levels), _MOST_LEVELS)
-    if has_column[0] or not any(has_column):  # other contrasts, or a column for every level
-        return f"Levels of {factor}, in order: {names}."
-    said = f"Levels of {factor}, baseline first: {names}."
+    has_baseline = any(has_column) and not has_column[0]  # not under other contrasts, or with a column for every level
+    said = f"Levels of {factor}, {'baseline first' if has_baseline else 'in order'}: {names}."
     usual = min(levels, key=_as_in_a_dictionary)
     if list(levels) == sorted(levels) and usual != levels[0]:
-        said += f" Under a usual locale, such as en_US, R would sort {usual} first, and take that as the baseline."
+        said += f" Under a usual locale, such as en_US, R would sort {usual} first"
+        said += ", and take that as the baseline." if has_baseline else "."
     return said
 
 

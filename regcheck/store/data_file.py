@@ -1,6 +1,6 @@
 """Finds a model's columns in a CSV file, and reads each as the type that it is told."""
 
-import codecs
+import json
 import math
 from collections.abc import Callable, Collection
 from functools import cached_property
@@ -151,9 +151,8 @@ class DataFile:
 def _text(content: bytes, encoding: str | None) -> str:
     if content.startswith(_WORKBOOKS):
         raise RegcheckError("this is a workbook or a zip archive, not a CSV file", 'Save the sheet as "CSV UTF-8".')
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = content.decode(encoding or ("utf-16" if is_utf16 else "utf-8"), "replace")
+        text = content.decode(encoding or json.detect_encoding(content), "replace").replace("\0", _UNREADABLE)
     except (LookupError, UnicodeError):
         raise RegcheckError(f"there is no encoding called {quoted(encoding)}", "Try cp1252 or cp949.") from None
     return normalize("NFC", text.removeprefix("\ufeff"))  # macOS may save a letter and its accent apart
