@@ -82,7 +82,7 @@ class Cause(NamedTuple):
     """Too seldom met to be tried together with other causes of which there is no sign yet."""
     storage: Storage | None = None
     """For a cause that spoils a value after it is computed."""
-    arrangement: Callable[[Array, Sequence[float]], Sequence[int]] | None = None
+    arrangement: Callable[[Sequence[float] | Array, Sequence[float]], Sequence[int]] | None = None
     """For a cause that moves values about: given the right ones and yours, where each of yours came from."""
     inferred: bool = False
     """It is recognised by its signs and not reproduced, so it cannot be accepted."""

@@ -1,38 +1,51 @@
 """Recognises values that were got by dividing by rounding error, on a case where R gives up instead."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from regcheck.explain.catalogue.inferred import ALIASING_UNNOTICED, NOISE_FOR_VARIANCE, SINGULAR_DETERMINANT
+from regcheck.explain.catalogue.shared import is_aliased
+from regcheck.explain.cause import Cause
 from regcheck.explain.explanation import Explanation
-from regcheck.explain.observed import Observed
+from regcheck.explain.methods.solvers import is_ill_conditioned
+from regcheck.explain.observed import Answered, Observed
 
 _HUGE = 1e5
 _TRUNCATING = {"minimum-norm", "rank-cutoff"}
 _BY_ALIASED_COLUMN = ("coefficients", "std_errors", "vcov", "conf_lower", "conf_upper")
 
 
-def degenerate(differences: Sequence[Observed], causes: Collection[str]) -> dict[Observed, Explanation]:
-    """`differences` are of one case, and have no cause. `causes` are those of its other differences."""
-    if any(map(_keeps_aliased_column, differences)):
-        return {each: Explanation((ALIASING_UNNOTICED.id,)) for each in differences if not each.tolerance.is_count}
-    if any(map(_is_rounding_error, differences)):
-        without_number = (each for each in differences if all(np.isnan(each.expected[at]) for at in each.differing))
-        return dict.fromkeys(without_number, Explanation((NOISE_FOR_VARIANCE.id,)))
-    if not _TRUNCATING.isdisjoint(causes):
-        return {each: Explanation((SINGULAR_DETERMINANT.id,)) for each in differences if each.quantity == "covratio"}
-    return {}
+def degenerate(differences: Sequence[Observed], causes: Mapping[Observed, Explanation]) -> dict[Observed, Explanation]:
+    """`differences` have no cause or pattern, and `causes` holds those that have a cause."""
+    by_case: dict[Answered, list[Observed]] = {}
+    for each in differences:
+        by_case.setdefault(each.answered, []).append(each)
+    # A penalised fit keeps an aliased column too, and means to. It is unlike R's on ordinary cases as well.
+    is_another_fit = sum(each.quantity == "coefficients" and _is_ordinary(each.answered) for each in differences) > 1
+    found: dict[Observed, Cause] = {}
+    for answered, left in by_case.items():
+        named = {id for each in answered.differences if each in causes for id in causes[each].causes}
+        if any(_keeps_aliased_column(each, is_another_fit) for each in left):
+            found |= {each: ALIASING_UNNOTICED for each in left if not each.tolerance.is_count}
+        elif any(map(_is_rounding_error, left)):
+            found |= {each: NOISE_FOR_VARIANCE for each in left if np.isnan(each.expected)[each.differing].all()}
+        elif not _TRUNCATING.isdisjoint(named):
+            found |= {each: SINGULAR_DETERMINANT for each in left if each.quantity == "covratio"}
+    return {each: Explanation((cause.id,)) for each, cause in found.items()}
 
 
-def _keeps_aliased_column(difference: Observed) -> bool:
+def _is_ordinary(answered: Answered) -> bool:
+    return not (is_aliased(answered.core) or is_ill_conditioned(answered.core))
+
+
+def _keeps_aliased_column(difference: Observed, is_another_fit: bool) -> bool:
     """It has a number where R has none, and either that is huge or the other columns have moved to make room."""
-    case = difference.answered.case
-    if difference.quantity not in _BY_ALIASED_COLUMN or len(case.kept.columns) == len(case.columns):
+    if difference.quantity not in _BY_ALIASED_COLUMN or not is_aliased(difference.answered.core):
         return False
     yours, expected = np.abs(difference.yours), np.abs(difference.expected)
     extra = yours[np.isnan(expected) & (yours > 0)]
-    has_moved = difference.quantity == "coefficients" and len(difference.differing) > len(extra)
+    has_moved = difference.quantity == "coefficients" and len(difference.differing) > len(extra) and not is_another_fit
     return bool(len(extra) and (has_moved or extra.max() > _HUGE * np.nan_to_num(expected).max()))
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from regcheck.explain.catalogue import CAUSE_OF, CAUSES
-from regcheck.explain.cause import Variant, Written
+from regcheck.explain.cause import THE_FIT, Variant, Written
 from regcheck.explain.explanation import Explanation
 from regcheck.explain.observed import Answered, Observed, matching
 
@@ -57,10 +57,13 @@ class Evidence:
 
     def _is_beyond_chance(self, difference: Observed, explanation: Explanation) -> bool:
         """Each cause needs a sign: in this value, in its case, in this quantity elsewhere, or in the user's word."""
+        # Any model gives a 0 somewhere, so for another model the user's word needs the fit to be shown as well.
+        is_blind = difference.is_plain and not difference.answered.first_of(THE_FIT)
+        vouched = () if is_blind and any(variant.refits for variant in explanation.variants) else self._accepted
         doubtful = [
             id
             for id in explanation.causes
-            if id not in self._accepted
+            if id not in vouched
             and self._shown.isdisjoint([(id, difference.answered), (id, difference.quantity)])
             and not (CAUSES[id].plain and difference.is_plain)
         ]

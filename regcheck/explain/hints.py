@@ -1,5 +1,6 @@
 """Where there is no cause and no pattern: what is plain to see about the failures. A hint proves nothing."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 
 from regcheck.explain.observed import Answered, Observed, by_quantity, matching
@@ -13,9 +14,18 @@ def hints(run: Sequence[Answered], differences: Sequence[Observed], lost: Collec
     for quantity, failing in by_quantity(differences).items():
         others = [each.answered for each in matching(run, quantity)]
         where = setting_apart([each.answered for each in failing], others) if others else None
+        largest = max(map(_relative_error, failing))
+        shared = [f"only where {where}"] if where else []
+        if len(failing) >= 3 and largest < 1e-3:
+            shared.append(f"no error is above {largest:.0e} of the value, as from an approximation or an iteration")
         for each in failing:
-            found[each] = "; ".join([*([f"only where {where}"] if where else []), *_remarks(each, each in lost)])
+            found[each] = "; ".join([*shared, *_remarks(each, each in lost)])
     return {each: text for each, text in found.items() if text}
+
+
+def _relative_error(difference: Observed) -> float:
+    yours, expected = difference.yours[difference.worst], difference.expected[difference.worst]
+    return difference.tolerance.error(yours, expected) / abs(expected) if abs(expected) > 0 else math.inf
 
 
 def _remarks(difference: Observed, may_be_lost: bool) -> Iterator[str]:

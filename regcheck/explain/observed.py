@@ -61,7 +61,8 @@ class Observed:
     """One quantity of one case. An index counts the elements that were supplied and can be checked."""
 
     def __init__(self, answered: Answered, quantity: str, comparison: Comparison) -> None:
-        self.answered, self.quantity, self.axis = answered, quantity, QUANTITIES[quantity].axis
+        self.answered, self.quantity, self.comparison = answered, quantity, comparison
+        self.axis = QUANTITIES[quantity].axis
         self.positions, self.yours, self.expected, self.noise = comparison.elements
         self.tolerance, self.differing, self.worst = comparison.tolerance, comparison.differing, comparison.worst
 
@@ -121,6 +122,8 @@ class Observed:
         """0 if this element agrees with the value, what storage could do to it if that suffices, and else None."""
         yours, tolerance = self.yours[index], self.tolerance
         noise = noise_factor * _noise_at(value, self.expected[origin], self.noise[origin])
+        if yours == 0 and not tolerance.is_p_value:  # what cancels to 0 keeps the noise of what it was
+            noise = max(noise, self.noise[origin])
         if tolerance.agree(yours, value, noise):
             return 0.0
         if storage is None or tolerance.is_count or not math.isfinite(value):

@@ -3,21 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from regcheck.explain.evidence import Evidence
-from regcheck.explain.explanation import Explanation, explanations
+from regcheck.explain.explanation import explanations
+from regcheck.explain.finding import Finding
 from regcheck.explain.observed import Answered, Observed
-
-
-class Finding(NamedTuple):
-    """At most one of the first three."""
-
-    explanation: Explanation | None = None
-    pattern: str = ""
-    hint: str = ""
-    outstanding: Sequence[int] = ()
-    """Where accepted causes account for some of the differing elements: the others."""
 
 
 def explain(

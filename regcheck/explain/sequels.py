@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from regcheck.explain.cause import Override, Variant, steps
+from regcheck.explain.catalogue.shared import the_rest
+from regcheck.explain.cause import THE_FIT, Override, Variant, steps
 from regcheck.explain.explanation import Explanation, explanations
 from regcheck.explain.observed import Answered, Observed
 from regcheck.explain.search import Search, levels
@@ -14,6 +15,9 @@ from regcheck.explain.trial import Trial
 from regcheck.model.problem import Array
 
 _POWER_THAT_IS_THE_VARIANCE = {"sigma": 2, "residual_variance": 1}
+_BY_SUBTRACTION = steps(ss_regression=the_rest)
+"""The same for a right fit. For a wrong one, libraries take R squared from the residuals."""
+_SUMMARIES = ("sigma", "residual_variance", "ss_residual", "r_squared")
 _MOST_MISSES = 5
 
 
@@ -40,8 +44,10 @@ class Sequels:
             tried = True
             for trial, values in self.trials(difference, start):
                 for explanation in explanations(difference, values, trial.variants[1:], difference.expected):
-                    self._misses[difference.answered] -= 1
-                    return Sequel(sources, explanation)
+                    is_known = self._search.known.issuperset(explanation.causes)
+                    if not explanation.spoilt or (is_known and not difference.is_plain):
+                        self._misses[difference.answered] -= 1
+                        return Sequel(sources, explanation)
         self._misses[difference.answered] += tried
         return None
 
@@ -53,7 +59,8 @@ class Sequels:
 
     def holding(self, held: tuple[Observed, ...]) -> Trial:
         if held not in self._holding:
-            self._holding[held] = held[0].answered.core.under(steps(**{_step(each): _held(each) for each in held}))
+            overrides = {**_BY_SUBTRACTION.steps, **{_step(each): _held(each) for each in held}}
+            self._holding[held] = held[0].answered.core.under(steps(**overrides))
         return self._holding[held]
 
     def trials(self, difference: Observed, start: Trial) -> Iterator[tuple[Trial, Array]]:
@@ -67,17 +74,28 @@ class Sequels:
             yield from level
 
 
+def _reads(difference: Observed) -> set[str]:
+    return difference.answered.core.under(_BY_SUBTRACTION).reads(difference.quantity)
+
+
 def depth(difference: Observed) -> tuple[int, str]:
     """Sorts a value after all that go into it."""
-    return len(difference.answered.core.reads(difference.quantity)), difference.quantity
+    return len(_reads(difference)), difference.quantity
 
 
 def sources_of(difference: Observed) -> tuple[Observed, ...]:
-    reads = difference.answered.core.reads(difference.quantity)
+    reads = _reads(difference)
     # Coefficients that pass can still be off by enough to spoil a residual.
     supplied = (each for each in difference.answered.observed.values() if each.differing or _is_inexact_fit(each))
     upstream = (each for each in supplied if _step(each) in reads)
     return tuple(sorted((each for each in upstream if depth(each) < depth(difference)), key=depth))
+
+
+def all_before(difference: Observed) -> tuple[Observed, ...]:
+    """Its sources, and the summaries of the fit that some other formula for it might use."""
+    is_early = difference.quantity in (*THE_FIT, *_SUMMARIES) or difference.quantity.startswith("ss_")
+    summaries = [] if is_early else [each for each in difference.answered.differences if each.quantity in _SUMMARIES]
+    return tuple(sorted({*sources_of(difference), *summaries}, key=depth))
 
 
 def _is_inexact_fit(match: Observed) -> bool:

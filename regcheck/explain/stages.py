@@ -1,18 +1,21 @@
 """The order in which explanations are tried. Each stage gets the differences that those before it left."""
 
-from collections.abc import Collection, Mapping, Sequence
+import warnings
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
 from regcheck.explain.catalogue import CAUSE_OF, CAUSES
 from regcheck.explain.degenerate import degenerate
 from regcheck.explain.evidence import Evidence
+from regcheck.explain.explanation import Explanation
+from regcheck.explain.finding import Finding
 from regcheck.explain.hints import hints
 from regcheck.explain.lost_digits import LostDigits
 from regcheck.explain.observed import Answered, Observed
 from regcheck.explain.patterns.contradictions import contradictions, sequel_pattern
 from regcheck.explain.patterns.cover import formulas
-from regcheck.explain.run import Finding
 from regcheck.explain.search import Search
 from regcheck.explain.sequels import Sequels, depth
 from regcheck.judge.comparison import Comparison, Elements
@@ -20,52 +23,59 @@ from regcheck.judge.tolerance import Tolerance
 from regcheck.model.quantities import QUANTITIES
 
 
-@np.errstate(all="ignore")
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Most of what is tried makes no sense for the case at hand, and numpy would say so."""
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        yield
+
+
+@_quietly()
 def in_stages(
     run: Sequence[Answered], differences: Sequence[Observed], accepted: Collection[str]
 ) -> dict[Observed, Finding]:
     search = Search(differences, accepted)
     evidence = Evidence(run, search.found, accepted)
-    found = {each: Finding(best) for each in differences if (best := evidence.best(each))}
-    if len(found) == len(differences):
-        return found
-    ordered = sorted((each for each in differences if each not in found), key=depth)
+    causes = {each: best for each in differences if (best := evidence.best(each))}
+    patterns: dict[Observed, str] = {}
+    rest = sorted((each for each in differences if each not in causes), key=depth)
 
     def left() -> list[Observed]:
-        return [each for each in ordered if each not in found]
+        return [each for each in rest if each not in causes and each not in patterns]
 
-    shown = {variant for finding in found.values() if finding.explanation for variant in finding.explanation.variants}
+    shown = {variant for explanation in causes.values() for variant in explanation.variants}
     sequels = Sequels(search, [variant for variant in CAUSE_OF if variant in shown])
-    follows = {each: sequel for each in ordered if (sequel := sequels.find(each))}
-    found |= {each: Finding(pattern=text) for each in ordered if (text := evidence.overruled(each))}
-    for answered in run:
-        named = [found[each].explanation for each in answered.differences if each in found]
-        causes = {id for explanation in named if explanation for id in explanation.causes}
-        inferred = degenerate([each for each in answered.differences if each not in found], causes)
-        found |= {each: Finding(explanation) for each, explanation in inferred.items()}
-    found |= {each: Finding(pattern=text) for each, text in formulas(run, left(), sequels, follows).items()}
+    follows = {each: sequel for each in rest if (sequel := sequels.find(each))}
+    doubted = {each: found for each, found in causes.items() if _may_yield(found, accepted)}
+    patterns |= formulas(run, rest, doubted, sequels, follows)
+    patterns |= {each: text for each in left() if (text := evidence.overruled(each))}
+    causes |= degenerate(left(), causes)
     lost = LostDigits(left(), sequels, follows)
-    found |= {each: Finding(explanation) for each, explanation in lost.named.items()}
-
+    causes |= lost.named
     for each in left():
-        if each in follows and (text := sequel_pattern(follows[each], found)):
-            found[each] = Finding(pattern=text)
-    found |= {each: Finding(pattern=text) for each, text in contradictions(run, left(), follows).items()}
-    found |= {each: Finding(hint=text) for each, text in hints(run, left(), lost.of_the_size).items()}
-    for each in ordered:
-        if not (finding := found.get(each, Finding())).explanation:
-            found[each] = finding._replace(outstanding=_outstanding(each, search, accepted))
-    return found
+        if each in follows and (text := sequel_pattern(follows[each], [*causes, *patterns])):
+            patterns[each] = text
+    patterns |= contradictions(run, left(), follows)
+    remarks = hints(run, left(), lost.of_the_size)
+    return {
+        each: Finding(causes[each])
+        if each in causes and each not in patterns
+        else Finding(None, patterns.get(each, ""), remarks.get(each, ""), _outstanding(each, search, accepted))
+        for each in differences
+    }
 
 
-@np.errstate(all="ignore")
+def _may_yield(explanation: Explanation, accepted: Collection[str]) -> bool:
+    causes = [CAUSE_OF[variant] for variant in explanation.variants]
+    return any(cause.id not in accepted and not cause.sporadic for cause in causes)
+
+
+@_quietly()
 def pattern_of_impossible(answered: Answered, quantity: str, values: Mapping[int, float]) -> str | None:
     """There is no right answer to relate such values to, so the only pattern is that they follow from others."""
-    count = len(values)
+    count, tolerance = len(values), Tolerance(QUANTITIES[quantity])
     elements = Elements(list(values), list(values.values()), [np.nan] * count, [0.0] * count)
-    observed = Observed(
-        answered, quantity, Comparison(elements, Tolerance(QUANTITIES[quantity]), [*range(count)], 0, 0)
-    )
+    observed = Observed(answered, quantity, Comparison(elements, tolerance, [*range(count)], 0, 0))
     sequel = Sequels(Search([], ()), []).find(observed)
     return sequel_pattern(sequel, ()) if sequel else None
 
@@ -83,12 +93,9 @@ def _outstanding(difference: Observed, search: Search, accepted: Collection[str]
         and (values := difference.under(core.under(variant))) is not None
     ]
     storages = [None, *(CAUSES[id].storage for id in accepted if CAUSES[id].storage)]
-    remaining = (
-        [
-            at
-            for at in difference.differing
-            if all(difference.slack(at, values[at], at, way) is None for way in storages)
-        ]
-        for values in candidates
-    )
+
+    def is_left(at: int, value: float) -> bool:
+        return all(difference.slack(at, value, at, way) is None for way in storages)
+
+    remaining = ([at for at in difference.differing if is_left(at, values[at])] for values in candidates)
     return min(filter(None, remaining), key=len, default=[])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from regcheck.explain.catalogue.shared import is_aliased
 from regcheck.explain.methods.solvers import is_ill_conditioned
 from regcheck.explain.observed import Answered
 from regcheck.explain.trial import Trial
@@ -15,16 +16,12 @@ class Trait(NamedTuple):
     holds: Callable[[Trial], object]
 
 
-def _is_aliased(fit: Trial) -> bool:
-    return len(fit.case.kept.columns) < len(fit.case.columns)
-
-
 # fmt: off
 TRAITS = [
     Trait("a weight is 0", "no weight is 0", lambda fit: not fit.used.all()),
     Trait("there are weights", "there are no weights", lambda fit: fit.problem.weights is not None),
     Trait("there is no intercept", "there is an intercept", lambda fit: not fit.problem.intercept),
-    Trait("a column is aliased", "no column is aliased", _is_aliased),
+    Trait("a column is aliased", "no column is aliased", is_aliased),
     Trait("values are missing", "no value is missing", lambda fit: not fit.complete.all()),
     Trait("there are as many coefficients as rows", "there are more rows than coefficients",
           lambda fit: not fit.df_residual),
@@ -40,7 +37,7 @@ TRAITS = [
     Trait("there is an offset", "there is no offset", lambda fit: fit.problem.offset is not None),
     Trait("the design is ill-conditioned", "the design is well-conditioned", is_ill_conditioned),
     Trait("the design is ill-conditioned or has an aliased column", "the design is well-conditioned and of full rank",
-          lambda fit: _is_aliased(fit) or is_ill_conditioned(fit)),
+          lambda fit: is_aliased(fit) or is_ill_conditioned(fit)),
     Trait("there are weights or no intercept", "there is an intercept and no weights",
           lambda fit: fit.problem.weights is not None or not fit.problem.intercept),
 ]

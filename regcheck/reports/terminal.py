@@ -139,7 +139,9 @@ class _Report:
                 for row in rows:
                     by_case.setdefault(row[0], []).append(row)
                 rows = [[*first[:-1], f"and {len(rest)} more" if rest else ""] for first, *rest in by_case.values()]
-            yield [self.bold(heading), *table([[*wording.CHANGE_HEADINGS, ""], *rows], "lllrl")]
+            shown = rows if self.verbose else rows[: 2 * MOST_ROWS]
+            more = [f"  and {counted(len(rows) - len(shown), 'more case')}"] if len(rows) > len(shown) else []
+            yield [self.bold(heading), *table([[*wording.CHANGE_HEADINGS, ""], *shown], "lllrl"), *more]
 
     def missing(self) -> Block:
         rows = [[name, listed(ids, 4)] for name, ids in wording.required_but_missing(self.record).items()]

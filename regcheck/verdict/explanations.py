@@ -13,13 +13,13 @@ from regcheck.judge.comparison import Comparison
 from regcheck.model.quantities import fold
 from regcheck.results.answers import Results
 from regcheck.store.suite import Suite
-from regcheck.text.cells import as_json
+from regcheck.verdict.checks import worst_element
 from regcheck.verdict.record import Check, NamedCause, Worst
 
 if TYPE_CHECKING:
     from regcheck.explain.explanation import Explanation
+    from regcheck.explain.finding import Finding
     from regcheck.explain.observed import Answered, Observed
-    from regcheck.explain.run import Finding
     from regcheck.verdict.rules import Rules
 
 FEWEST_TELLING_DIGITS = 2
@@ -101,18 +101,12 @@ def _cells(results: Results, id: str, quantity: str) -> dict[int, object]:
 
 
 def _worst(difference: Observed, among: Sequence[int]) -> Worst:
-    tolerance, case = difference.tolerance, difference.answered.case
-
     def share(at: int) -> float:
-        return tolerance.error(difference.yours[at], difference.expected[at]) / (abs(difference.expected[at]) or 1)
+        error = difference.tolerance.error(difference.yours[at], difference.expected[at])
+        return error / abs(difference.expected[at]) if abs(difference.expected[at]) > 0 else math.inf
 
-    at = max(among, key=share)
-    return Worst(
-        label=case.label(difference.axis, difference.positions[at]),
-        yours=as_json(difference.yours[at]),
-        r=as_json(case.references[difference.quantity].values[difference.positions[at]]),
-        allowed=tolerance.allowed(difference.expected[at], difference.noise[at]),
-    )
+    comparison = difference.comparison._replace(worst=max(among, key=share))
+    return worst_element(difference.answered.case, difference.quantity, comparison)
 
 
 def named_causes(counts: Counter[str]) -> list[NamedCause]:
@@ -133,7 +127,7 @@ def acceptable_cause(name: str) -> str:
     for old, new in SPLIT.items():
         if fold(old) == fold(name):
             raise RegcheckError(f"{old} is now two causes, {' and '.join(new)}", "Accept the one that your table has.")
-    id = next((id for id in CAUSES if fold(id) == fold(name)), None)
+    id: str | None = next((id for id in CAUSES if fold(id) == fold(name)), None)
     if id is None:
         hint = "`regcheck list causes` shows them. For a known failure, write case/quantity."
         raise RegcheckError(f"unknown cause {quoted(name)}", suggestion(name, CAUSES, hint))

@@ -97,7 +97,7 @@ CAUSES = [
           [_baseline(level, only) for only in (None, 0, 1) for level in (0, 1, 2, 3, 4, 10**9)],
           when=lambda fit: fit.problem.factors, witnesses=THE_FIT[:1], sporadic=True, rare=True),
     Cause("other-contrasts", "convention",
-          "Your factors have sum, Helmert or polynomial contrasts where R's have others. The fitted values are the same.",
+          "Your factors have sum, Helmert or polynomial contrasts where R's have others. The fit is the same.",
           "Code the factors as R does, or use the request's `x`.",
           [_recoded(lambda: designs.sum_to_zero), _recoded(lambda: designs.helmert),
            _recoded(lambda: designs.polynomial)],

@@ -1,4 +1,4 @@
-"""Causes that leave rounding error, which nothing can reproduce. lost_digits.py and degenerate.py look for their signs."""
+"""Causes that leave rounding error, which nothing reproduces. lost_digits.py and degenerate.py seek their signs."""
 
 from regcheck.explain.cause import Cause
 
@@ -11,8 +11,8 @@ LOST_DIGITS = Cause(
     inferred=True)
 ALIASING_UNNOTICED = Cause(
     "aliasing-unnoticed", "bug",
-    "R drops a column that depends on others; yours kept it and divided by rounding error, so these values mean "
-    "nothing. This is inferred, not reproduced.",
+    "R drops a column that depends on others; yours kept it, so these values are arbitrary, or rounding error "
+    "decides them. This is inferred, not reproduced.",
     "Test the rank, drop each column that depends on earlier ones, and report NA for it.",
     inferred=True)
 NOISE_FOR_VARIANCE = Cause(

@@ -38,6 +38,10 @@ def _kind_given(kind: str) -> Cause:
     )
 
 
+def _clusters(fit: Trial) -> int:
+    return int(fit.work_out("n_clusters"))
+
+
 def _inflated(fit: Trial, meat: Any) -> Any:
     return meat * fit.n_obs / fit.df_residual
 
@@ -56,7 +60,7 @@ CAUSES = [
     Cause("cluster-without-g-factor", "convention",
           "R multiplies a clustered covariance by G / (G - 1), for G clusters; yours does not.",
           "Turn on the correction for the number of clusters.",
-          [steps(cluster_factor=lambda fit, factor: factor * (fit.n_clusters - 1) / fit.n_clusters)]),
+          [steps(cluster_factor=lambda fit, factor: factor * (_clusters(fit) - 1) / _clusters(fit))]),
     Cause("cluster-without-n-factor", "convention",
           "R multiplies a clustered covariance by (n - 1) / (n - p); yours does not.",
           "Turn on the correction for the number of coefficients.",
@@ -76,8 +80,8 @@ CAUSES = [
     Cause("cluster-df", "convention",
           "R refers a clustered t to n - p degrees of freedom; yours has G - 1, for G clusters.",
           "Use the residual degrees of freedom to match coeftest. G - 1 is the more cautious choice.",
-          [reports(cluster_p_values=lambda fit, _: statistics.robust_p_values(fit, "cluster", fit.n_clusters - 1)),
-           steps(t_df=lambda fit, df: fit.n_clusters - 1 if "cluster_meat" in fit.reads("vcov") else df)],
+          [reports(cluster_p_values=lambda fit, _: statistics.robust_p_values(fit, "cluster", _clusters(fit) - 1)),
+           steps(t_df=lambda fit, df: _clusters(fit) - 1 if "cluster_meat" in fit.reads("vcov") else df)],
           when=lambda fit: fit.problem.cluster is not None),
     Cause("robust-p-from-normal", "convention",
           "R refers a t with robust errors to Student's t on n - p; yours refers it to the normal distribution.",

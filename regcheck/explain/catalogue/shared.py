@@ -35,7 +35,7 @@ def is_weighted(fit: Trial) -> bool:
 
 
 def is_aliased(fit: Trial) -> bool:
-    return len(fit.solution.effects) < fit.x.shape[1]
+    return bool(len(fit.solution.effects) < fit.x.shape[1])
 
 
 def the_rest(fit: Trial, _: Any) -> float:

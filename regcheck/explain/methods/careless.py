@@ -1,6 +1,7 @@
 """The textbook's formulas, as people type them into numpy."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy import linalg
@@ -9,8 +10,8 @@ from regcheck.explain.cause import Variant, steps
 from regcheck.model.problem import Array
 
 
-def _by_inverse(invert: Callable[[Array], Array], product_first: bool) -> Variant:
-    def solve(x: Array, y: Array) -> Array:
+def _by_inverse(invert: Callable[[Array], Any], product_first: bool) -> Variant:
+    def solve(x: Array, y: Array) -> Any:
         return invert(x.T @ x) @ (x.T @ y) if product_first else invert(x.T @ x) @ x.T @ y
 
     return steps(
@@ -19,7 +20,7 @@ def _by_inverse(invert: Callable[[Array], Array], product_first: bool) -> Varian
     )
 
 
-def _by_solving(solve: Callable[[Array, Array], Array]) -> Variant:
+def _by_solving(solve: Callable[[Array, Array], Any]) -> Variant:
     return steps(coefficients=lambda fit, _: solve(*fit.system))
 
 

@@ -138,7 +138,7 @@ def _indicators(block: Array) -> Array:
     """Each row's level, read back from the contrasts that R used."""
     is_missing = np.isnan(block).any(axis=1, keepdims=True)
     for coding in (baseline(0), sum_to_zero, helmert, polynomial):
-        matches = np.isclose(block[:, None], coding(block.shape[1] + 1)).all(axis=2)
+        matches = np.asarray(np.isclose(block[:, None], coding(block.shape[1] + 1)).all(axis=2))
         if (matches.any(axis=1, keepdims=True) | is_missing).all():
             return np.where(is_missing, np.nan, matches)
     raise NotApplicableError

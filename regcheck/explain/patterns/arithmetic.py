@@ -142,7 +142,7 @@ def _solved(shape: Shape, base: Base, seed: View, views: Sequence[View], most: i
     k = np.exp(target) if table.is_product else target
     if not (within < 0.1 and _is_promising(shape.apply(base.value(seed), k, seed), seed)):
         return
-    choices = table.matches(seed.fit, target, within, most if within < 1e-6 else 2)
+    choices = table.matches(seed.fit, target, within, most if within < 1e-3 else 2)
     if not len(choices):
         return
     held = np.zeros(len(choices))
@@ -186,7 +186,11 @@ def _constants(seed: View) -> Iterator[Relation]:
     yours, r = seed.yours[seed.probe], seed.r[seed.probe]
     factor, offset, value = (float(f"{number:.12g}") for number in (yours / r, yours - r, yours))
     sign = "+" if offset > 0 else "-"
-    yield Relation(f"R * {factor:.12g}", lambda view: view.r * factor, 16, parts=0, price=9)
-    yield Relation(f"R {sign} {abs(offset):.12g}", lambda view: view.r + offset, 16, parts=0, price=9)
+
+    def relation(text: str, predict: Callable[[View], Array | float], tries: float = 16) -> Relation:
+        return Relation(text, predict, tries, parts=0, price=tries / 2, must_be_general=True)
+
+    yield relation(f"R * {factor:.12g}", lambda view: view.r * factor)
+    yield relation(f"R {sign} {abs(offset):.12g}", lambda view: view.r + offset)
     if np.isfinite(value):
-        yield Relation(f"{value:.12g}", lambda _: value, 1 if seed.observed.is_plain else 16, parts=0, price=0.5)
+        yield relation(f"{value:.12g}", lambda _: value, 1 if seed.observed.is_plain else 16)

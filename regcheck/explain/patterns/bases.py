@@ -72,6 +72,12 @@ _RELATIVES: dict[axes.Axis, dict[str, _Formula]] = {
         "RSS / sum((y - mean(y))^2)": lambda fit: fit.ss_residual / len(fit.y) / fit.y.var(),
         "RSS / sum(w * (y - mean(y))^2)": lambda fit: fit.ss_residual / (fit.weights @ (fit.y - fit.y.mean()) ** 2),
         "RSS / var(y * sqrt(w))": lambda fit: fit.ss_residual / fit.system[1].var() * (1 - 1 / len(fit.y)),
+        "sum(dnorm(residuals, 0, sigma, log = TRUE))": lambda fit: (
+            -(fit.n_obs * np.log(2 * np.pi * fit.variance) + fit.ss_residual / fit.variance) / 2
+        ),
+        "-n * (log(2 * pi * sigma^2) + 1) / 2": lambda fit: -fit.n_obs * (np.log(2 * np.pi * fit.variance) + 1) / 2,
+        "sum(residuals^2 / y)": lambda fit: np.sum(fit.residuals**2 / fit.y),
+        "r_squared / (1 - r_squared)": lambda fit: np.divide(fit.r_squared, 1 - fit.r_squared),
         "PRESS": _press,
         "PRESS / TSS": lambda fit: _press(fit) / fit.ss_total,
         "the last coefficient": lambda fit: fit.coefficients[-1],
@@ -79,7 +85,8 @@ _RELATIVES: dict[axes.Axis, dict[str, _Formula]] = {
         "the last coefficient's t_value": lambda fit: fit.t_values[-1],
         "the last coefficient's p_value": lambda fit: fit.p_values[-1],
         "the first coefficient's p_value": lambda fit: fit.p_values[0],
-        "the residuals' first autocorrelation": lambda fit: fit.residuals[1:] @ fit.residuals[:-1] / fit.ss_residual,
+        "acf(residuals)[1]": lambda fit: fit.residuals[1:] @ fit.residuals[:-1] / fit.ss_residual,
+        "1 - acf(residuals)[1]": lambda fit: 1 - fit.residuals[1:] @ fit.residuals[:-1] / fit.ss_residual,
     },
     axes.COEFFICIENT: {
         "diag(vcov)": lambda fit: fit.vcov.diagonal(),

@@ -11,7 +11,6 @@ from regcheck.explain.patterns.cover import MARGIN
 from regcheck.explain.sequels import Sequel
 from regcheck.explain.traits import setting_apart
 
-_BETTER_WHEN_LOWER = {"ss_residual": True, "sigma": True, "residual_variance": True, "r_squared": False}
 _BEYOND_CHANCE = MARGIN + 1.5
 
 
@@ -20,16 +19,15 @@ def sequel_pattern(sequel: Sequel, explained: Collection[Observed]) -> str | Non
     if explanation.coincidence < _BEYOND_CHANCE and not all(source in explained for source in sources):
         return None
     causes = f", with {' + '.join(explanation.causes)}" if explanation.causes else ""
-    return f"yours follows from your own {listed(each.quantity for each in sources)} by R's formula{causes}"
+    return f"yours follows from your own {listed(each.quantity for each in sources)} by the usual formula{causes}"
 
 
 def beyond_the_minimum(difference: Observed) -> str | None:
     """Says so if no coefficients could fit this well."""
-    lower = _BETTER_WHEN_LOWER.get(difference.quantity)
     yours, expected = difference.yours[0], difference.expected[0]
     if difference.quantity == "ss_residual" and yours < expected:
         return "yours is below the least-squares minimum, so it is not the sum of your squared residuals"
-    if lower is False and yours > max(1, expected):
+    if difference.quantity == "r_squared" and yours > max(1, expected):
         return "yours is above 1"
     return None
 
@@ -38,7 +36,7 @@ def contradictions(
     run: Sequence[Answered], differences: Sequence[Observed], follows: Mapping[Observed, Sequel]
 ) -> dict[Observed, str]:
     """A random error contradicts things too, so each of these must strike one kind of case and spare the others."""
-    found = {}
+    found: dict[Observed, str] = {}
     for quantity, failing in by_quantity(differences).items():
         others = [each.answered for each in matching(run, quantity)]
         for describe, fewest in _DESCRIPTIONS:
@@ -96,7 +94,7 @@ def _another_fit(coefficients: Observed, is_borne_out: bool) -> str | None:
         if np.isfinite(ordered).all():
             wald = b @ np.linalg.lstsq(ordered, b, rcond=None)[0]
             shift = np.linalg.norm(b - fit.coefficients) / np.linalg.norm(b)
-            if abs(wald * fit.variance / np.sum(fit.solution.effects**2) - 1) < 1e-9 * min(shift, 1):
+            if abs(wald * fit.variance / np.sum(fit.solution.effects**2) - 1) < 1e-9 * min(float(shift), 1):
                 return "yours, with your vcov, is R's fit in another parameterisation"
     if is_borne_out:
         return "yours are not the least-squares coefficients, and your other values follow from them"

@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from regcheck.explain.catalogue import CAUSE_OF
+from regcheck.explain.explanation import Explanation
 from regcheck.explain.observed import Answered, Observed, by_quantity, matching
 from regcheck.explain.patterns.arithmetic import arithmetic
 from regcheck.explain.patterns.distributions import distributions
 from regcheck.explain.patterns.recomputed import recomputed
-from regcheck.explain.patterns.relation import Fulfilment, Relation, View, fulfilment
-from regcheck.explain.sequels import Sequel, Sequels, sources_of
+from regcheck.explain.patterns.relation import Fulfilment, Relation, View, fulfilment, in_part
+from regcheck.explain.search import applies
+from regcheck.explain.sequels import Sequel, Sequels, all_before
 from regcheck.explain.traits import setting_apart
-from regcheck.model import axes
-from regcheck.model.problem import Array
 
 MARGIN = 5.0
 """The powers of ten by which a relation must beat chance, after allowing for how many were tried."""
@@ -35,25 +36,29 @@ class _Support(NamedTuple):
 
 
 def formulas(
-    run: Sequence[Answered], differences: Sequence[Observed], sequels: Sequels, follows: Mapping[Observed, Sequel]
+    run: Sequence[Answered],
+    differences: Sequence[Observed],
+    doubted: Mapping[Observed, Explanation],
+    sequels: Sequels,
+    follows: Mapping[Observed, Sequel],
 ) -> dict[Observed, str]:
+    """`doubted` holds differences whose causes must yield to a relation that explains both them and more."""
     found: dict[Observed, str] = {}
-    misses = 0
+    unexplained, rivals, misses = set(differences), by_quantity(doubted), 0
     for quantity, failing in by_quantity(differences).items():
-        cover = _Cover(matching(run, quantity), sequels, follows)
-        # What follows from a value that has no formula will have none either.
-        seeds = [each for each in failing if each not in follows or _has_formula(follows[each], found, differences)]
+        caused = {each: doubted[each] for each in rivals.get(quantity, ())}
+        cover = _Cover(matching(run, quantity), caused, sequels, follows)
         patience = _MOST_MISSES if misses < _MOST_MISSES_IN_ALL else 1
-        for seed in sorted(seeds, key=_how_special):
-            if patience and seed not in found:
-                stated = cover.from_seed(seed, [each for each in failing if each not in found])
+        for seed in sorted(failing, key=_how_special):
+            # What follows from other values needs no formula of its own. It gets one if it can be the first.
+            sources = follows[seed].sources if seed in follows else ()
+            is_needless = sources and (cover.has_stated or any(each in unexplained for each in sources))
+            if patience and seed in unexplained and not is_needless:
+                stated = cover.from_seed(seed, [each for each in failing if each in unexplained])
                 found |= stated
+                unexplained -= stated.keys()
                 patience, misses = patience - (not stated), misses + (not stated)
     return found
-
-
-def _has_formula(sequel: Sequel, found: Mapping[Observed, str], differences: Sequence[Observed]) -> bool:
-    return all(source in found or source not in differences for source in sequel.sources)
 
 
 def _how_special(difference: Observed) -> tuple[bool, bool, bool, int]:
@@ -64,41 +69,63 @@ def _how_special(difference: Observed) -> tuple[bool, bool, bool, int]:
 
 
 class _Cover:
-    def __init__(self, matches: Sequence[Observed], sequels: Sequels, follows: Collection[Observed]) -> None:
-        self._sequels, self._follows = sequels, follows
-        self._matches = [View(each, each.answered.core) for each in matches]
+    def __init__(
+        self,
+        matches: Sequence[Observed],
+        caused: Mapping[Observed, Explanation],
+        sequels: Sequels,
+        follows: Collection[Observed],
+    ) -> None:
+        self._caused, self._sequels, self._follows = caused, sequels, follows
+        self._matches = [each for each in matches if not np.isnan(each.yours).all()]
         self._views: dict[Observed, list[View]] = {}
+        self.has_stated = False
 
-    def _views_of(self, difference: Observed) -> list[View]:
+    def _views_of(self, observed: Observed) -> list[View]:
         """In terms of R's fit, and then of the fit that holds the user's own values where those differ."""
-        if difference not in self._views:
-            sources = () if difference in self._follows else sources_of(difference)
-            held = [View(difference, self._sequels.holding(sources), sources)] if sources else []
-            self._views[difference] = [View(difference, difference.answered.core), *held]
-        return self._views[difference]
+        if observed not in self._views:
+            is_open = observed.differing and observed not in self._follows and observed not in self._caused
+            sources = all_before(observed) if is_open else ()
+            self._views[observed] = [View(observed, observed.answered.core)]
+            if sources and observed.under(held := self._sequels.holding(sources)) is not None:
+                self._views[observed].append(View(observed, held, sources))
+        return self._views[observed]
 
     def from_seed(self, seed: Observed, open_: Sequence[Observed]) -> dict[Observed, str]:
-        spaced = open_[:: max(1, len(open_) // _PROBED)]
+        spaced = [*open_[:: max(1, len(open_) // _PROBED)], *list(self._caused)[:2]]
         for which, view in enumerate(self._views_of(seed)):
             probed = [self._views_of(each)[-which] for each in spaced]
             supports = [self._support(relation, open_) for relation in _relations(view, probed)]
-            sound = [each for each in supports if self._is_sound(each, open_)]
-            if sound:
+            if sound := [each for each in supports if self._is_sound(each, open_)]:
                 widest = max(len(each.held) for each in sound)
+                self.has_stated = True
                 return self._stated(min((each for each in sound if len(each.held) == widest), key=self._preference))
         return {}
 
-    def _support(self, relation: Relation, open_: Sequence[Observed]) -> _Support:
+    def _held(self, relation: Relation, checks: Collection[Observed]) -> dict[Observed, tuple[View, Fulfilment]]:
         held = {}
-        for difference in open_:
-            fulfilled = ((view, fulfilment(relation, view)) for view in self._views_of(difference))
+        for check in checks:
+            fulfilled = ((view, fulfilment(relation, view)) for view in self._views_of(check))
             if first := next(((view, how) for view, how in fulfilled if how), None):
-                held[difference] = first
+                held[check] = first
+        return held
+
+    def _support(self, relation: Relation, open_: Sequence[Observed]) -> _Support:
+        """A cause that should have struck these cases too, and did not, was right only by a coincidence of n and p."""
+        held = self._held(relation, open_)
+        fits = [view.fit for view, _ in held.values() if not view.sources]
+        for causes in {explanation.causes for explanation in self._caused.values()}:
+            group = {each: explanation for each, explanation in self._caused.items() if explanation.causes == causes}
+            variants = next(iter(group.values())).variants
+            if any(all(applies(CAUSE_OF[variant], fit) for variant in variants) for fit in fits):
+                also = self._held(relation, group)
+                held |= also if 2 * len(also) > len(group) else {}
         return _Support(relation, held)
 
     def _exceptions(self, relation: Relation) -> list[Answered]:
         """The cases that match R, although the relation would have them differ."""
-        return [view.observed.answered for view in self._matches if not fulfilment(relation, view)]
+        held = self._held(relation, self._matches)
+        return [each.answered for each in self._matches if each not in held]
 
     def _preference(self, support: _Support) -> tuple[int, float]:
         indirect = sum(bool(view.sources) + bool(how.storage) for view, how in support.held.values())
@@ -111,17 +138,13 @@ class _Cover:
         rest = [each.answered for each in open_ if each not in held]
         # The same value met twice is one coincidence.
         proof = sum({view.yours[view.probe]: how.coincidence for view, how in held.values()}.values())
-        if any(each.is_plain for each in held) and self._is_a_rule(cases, rest + self._exceptions(relation)):
+        if any(each.is_plain for each in held) and _is_a_rule(cases, rest + self._exceptions(relation)):
             proof += _FOR_A_PLAIN_VALUE * len(sizes) + relation.tries
         if proof < relation.tries + MARGIN or relation.parts > 2 * len(sizes):
             return False
-        if relation.parts == 0 and relation.tries < 16:
-            return True
-        # One case among many unexplained ones is apt to have a formula of its own, which would mislead.
-        return len(held) > 2 * len(rest) or len(sizes) > 2 and relation.parts > 0 or self._is_a_rule(cases, rest)
-
-    def _is_a_rule(self, cases: Sequence[Answered], exceptions: Sequence[Answered]) -> bool:
-        return not exceptions or setting_apart(cases, exceptions) is not None
+        # Among many unexplained cases, one or two are apt to have a formula of their own, which would mislead.
+        is_general = len(held) > 2 * len(rest) or _is_a_rule(cases, rest)
+        return is_general or (not relation.must_be_general and (len(sizes) > 2 or not relation.parts))
 
     def _stated(self, support: _Support) -> dict[Observed, str]:
         relation, held = support
@@ -129,37 +152,21 @@ class _Cover:
         where = setting_apart([each.answered for each in held], exceptions) if exceptions else None
         lines = {}
         for difference, (view, how) in held.items():
-            notes = [f"where {where}"] if where else []
-            notes += ["with your own values going into it"] * bool(view.sources)
-            lines[difference] = ", ".join([f"yours = {relation.text}", *notes, *filter(None, [how.storage])])
+            notes = [where and f"where {where}", "with your own values going into it" * bool(view.sources), how.storage]
+            lines[difference] = ", ".join([f"yours = {relation.text}", *filter(None, notes)])
         return lines
+
+
+def _is_a_rule(cases: Sequence[Answered], exceptions: Sequence[Answered]) -> bool:
+    return not exceptions or setting_apart(cases, exceptions) is not None
 
 
 def _relations(seed: View, views: Sequence[View]) -> Iterator[Relation]:
     """Those that give all of the seed."""
     seen = set()
     for whole in chain(recomputed(seed), distributions(seed), arithmetic(seed, views)):
-        for relation in (whole, *_in_part(whole, seed)):
+        for relation in (whole, *in_part(whole, seed)):
             if relation.text not in seen and fulfilment(relation, seed):
                 seen.add(relation.text)
                 yield relation
                 break
-
-
-def _in_part(relation: Relation, seed: View) -> Iterator[Relation]:
-    """The relation for the intercept or the residuals' row alone, or for all but that, with R's values elsewhere."""
-    observed = seed.observed
-    special = {axes.COEFFICIENT: "(Intercept)", axes.TERM: "Residuals"}.get(observed.axis)
-    if special is None or len(observed.differing) == len(observed.yours):
-        return
-
-    def is_special(view: View) -> Array:
-        case = view.fit.case
-        return np.array([case.label(observed.axis, at) == special for at in view.observed.positions])
-
-    alone = bool(is_special(seed)[seed.probe])
-    yield relation._replace(
-        text=f"{relation.text} for {'' if alone else 'all but '}{special}",
-        predict=lambda view: np.where(is_special(view) == alone, relation.predict(view), view.r),
-        price=relation.price + 1,
-    )

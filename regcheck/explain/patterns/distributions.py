@@ -1,6 +1,7 @@
 """The distribution, degrees of freedom and tail that would give these p-values or these limits."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -54,7 +55,11 @@ _PROBABILITIES: dict[str, Callable[[float], float]] = {
     "level / 2": lambda level: level / 2,
     "1 - level / 2": lambda level: 1 - level / 2,
     "(1 - level) / 2": lambda level: (1 - level) / 2,
-    **{str(fixed): (lambda _, fixed=fixed: fixed) for fixed in (0.975, 0.95, 0.995, 0.99, 0.9)},  # type: ignore[misc]
+    "0.975": lambda _: 0.975,
+    "0.95": lambda _: 0.95,
+    "0.995": lambda _: 0.995,
+    "0.99": lambda _: 0.99,
+    "0.9": lambda _: 0.9,
 }
 _SPREADS: dict[str, dict[str, Callable[[View], Array | float]]] = {
     "coefficients": {
@@ -104,6 +109,10 @@ def _values(symbols: list[Symbol], view: View) -> Array:
     return np.array([value_of(symbol, view.fit) for symbol in symbols])
 
 
+def _throughout(symbol: Symbol, view: View) -> Array:
+    return np.full(len(view.yours), value_of(symbol, view.fit))
+
+
 def _t_tails(seed: View) -> Iterator[Relation]:
     def relation(text: str, df: Symbol) -> Relation:
         written = text.replace("pt(", "pnorm(").replace(", {}", "") if df is _NORMAL else text.format(df.text)
@@ -124,7 +133,7 @@ def _f_tails(seed: View, statistic: str) -> Iterator[Relation]:
     numerators: dict[str, Callable[[View], Array]] = {}
     if statistic.endswith("_f"):
         numerators["df"] = lambda view: view.value("anova_df")
-    numerators |= {each.text: lambda view, each=each: _values([each], view) + 0 * view.r for each in _NUMERATORS}  # type: ignore[misc]
+    numerators |= {each.text: partial(_throughout, each) for each in _NUMERATORS}
     tails = _F_TAILS | _CHI_SQUARE_TAILS
 
     def relation(text: str, first: str, second: Symbol) -> Relation:
@@ -143,7 +152,7 @@ def _f_tails(seed: View, statistic: str) -> Iterator[Relation]:
 
 
 def _limits(seed: View) -> Iterator[Relation]:
-    """A limit is its centre, and so many times some spread. The t quantile itself has a centre of 0 and a spread of 1."""
+    """A limit is a centre, and so many times some spread. The t quantile has a centre of 0 and a spread of 1."""
     quantity = seed.observed.quantity
     centre, sign = CENTRES.get(quantity), -1 if quantity.endswith("lower") else 1
     spreads = _SPREADS[centre] if centre else {"": lambda _: 1.0}

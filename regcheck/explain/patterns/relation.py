@@ -1,6 +1,6 @@
 """A relation between the user's values and R's, and the test of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from regcheck.explain.cause import Storage
 from regcheck.explain.observed import Observed
 from regcheck.explain.trial import NO_ANSWER, Trial
 from regcheck.judge.tolerance import EPSILON
+from regcheck.model import axes
 from regcheck.model.problem import Array, NotApplicableError
 
 _DIGITS_OF_A_DOUBLE = 13
@@ -92,6 +93,8 @@ class Relation(NamedTuple):
     """Of two relations that hold equally widely, the one that costs less is stated."""
     free: int = 0
     """How many numbers it takes from each check, which therefore prove nothing."""
+    must_be_general: bool = False
+    """It rests on a number that is no simple expression, so it is stated only as the rule for its kind of case."""
 
 
 class Fulfilment(NamedTuple):
@@ -114,5 +117,30 @@ def fulfilment(relation: Relation, view: View) -> Fulfilment | None:
         if how := observed.reproduced_by(values, way):
             # The elements of one vector stand or fall together, so only one of them counts.
             coincidences = observed.coincidences(values, how, r)[relation.free :]
-            return Fulfilment(coincidences[0] if coincidences else 0.0, words)
+            best = min(coincidences[0], _most_proved_by(view.yours[view.probe])) if coincidences else 0.0
+            return Fulfilment(best, words)
     return None
+
+
+def _most_proved_by(value: float) -> float:
+    """Rounding error is often a small multiple of a power of two, and so a simple fraction of any other such."""
+    significand = abs(float(value).as_integer_ratio()[0]) if np.isfinite(value) and value else 1
+    return 2 + 0.3 * (significand // (significand & -significand)).bit_length()
+
+
+def in_part(relation: Relation, seed: View) -> Iterator[Relation]:
+    """The relation for the intercept or the residuals' row alone, or for all but that, with R's values elsewhere."""
+    observed = seed.observed
+    special = {axes.COEFFICIENT: "(Intercept)", axes.TERM: "Residuals"}.get(observed.axis)
+    if special is None or len(observed.differing) == len(observed.yours):
+        return
+
+    def is_special(view: View) -> Array:
+        return np.array([view.fit.case.label(observed.axis, at) == special for at in view.observed.positions])
+
+    alone = bool(is_special(seed)[seed.probe])
+    yield relation._replace(
+        text=f"{relation.text} for {'' if alone else 'all but '}{special}",
+        predict=lambda view: np.where(is_special(view) == alone, relation.predict(view), view.r),
+        price=relation.price + 1,
+    )

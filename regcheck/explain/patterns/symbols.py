@@ -5,7 +5,7 @@ All sums of two are sorted once for a fit, and four are found as two pairs that 
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -24,7 +24,7 @@ class Symbol(NamedTuple):
     text: str
     price: float
     """Of two expressions that both hold, the one that costs less is stated."""
-    value: Callable[[Trial], float]
+    value: Callable[[Trial], Any]
 
 
 def _n(fit: Trial) -> float:
@@ -175,9 +175,9 @@ class Table:
 
     def write(self, choice: Choices, first: str = "") -> str:
         """The expression, applied to `first` if there is one."""
-        count = len(self._symbols)
-        plain = [self._symbols[index - 1].text for index in choice if 0 < index <= count]
-        inverse = [self._symbols[index - 1 - count].text for index in choice if index > count]
+        count, indexes = len(self._symbols), [int(index) for index in choice]
+        plain = [self._symbols[index - 1].text for index in indexes if 0 < index <= count]
+        inverse = [self._symbols[index - 1 - count].text for index in indexes if index > count]
         if not self.is_product:
             return " - ".join([" + ".join(filter(None, [first, *plain])) or "0", *inverse])
         if not (first or inverse) and len(plain) == 1:
