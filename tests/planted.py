@@ -58,7 +58,50 @@ FIRST = {
     "huge-response": (lambda q: np.abs(q.y).max() > 1e12, off("sigma")),
 }
 
-FAULTS = FIRST | {
-    "always-sigma": (lambda q: True, off("sigma", 1.01)),
-    "hang-on-missing-weight": (FIRST["missing-weight"][0], hang),
+
+def has_empty_cell(q):
+    pairs = [term.split(":") for term in q.terms if term.count(":") == 1 and set(term.split(":")) <= set(q.levels)]
+    return any(len(set(zip(q.data[a], q.data[b], strict=True))) < len(q.levels[a]) * len(q.levels[b]) for a, b in pairs)
+
+
+def has_repeated_last_row(q):
+    return q.n > 2 and (q.x[-1] == q.x[-2]).all() and q.y[-1] == q.y[-2] and q.p > 1
+
+
+def is_beyond(q):
+    return q.new is not None and (np.abs(q.new) > 100 * np.abs(q.x).max(axis=0) + 1).any()
+
+
+# Written once the generator was finished.
+SECOND = {
+    "past-4096-rows": (lambda q: q.n > 4096, off("sigma")),
+    "multiple-of-64-rows": (lambda q: len(q.y) % 64 == 0, off("ss_residual")),
+    "wide-and-weighted": (lambda q: q.p > 16 and q.weights, off("coefficients")),
+    "one-df-and-weighted": (lambda q: q.n == q.p + 1 and q.weights and q.p > 2, off("p_values", 0.99)),
+    "first-weight-zero": (lambda q: q.weights and q.weights[0] == 0, off("fitted")),
+    "zero-weight-and-missing": (lambda q: (q.w == 0).any() and not q.complete.all() and not q.intercept, refusal),
+    "weights-sum-to-one": (lambda q: q.weights and q.n > 1 and abs(q.w.sum() - 1) < 1e-9, off("std_errors")),
+    "first-y-missing-with-factor": (lambda q: q.data.get("y", [0])[0] is None and q.levels, off("residuals")),
+    "repeated-last-row": (has_repeated_last_row, off("leverage")),
+    "negative-y-without-intercept": (lambda q: (q.y < 0).all() and not q.intercept, off("r_squared", 0.99)),
+    "zero-response": (lambda q: not q.y.any(), lost("coefficients")),
+    "empty-cell": (has_empty_cell, off("std_errors")),
+    "lone-level-and-weights": (lambda q: q.weights and 1 in level_sizes(q), off("coefficients")),
+    "one-far-new-row": (lambda q: is_beyond(q) and len(q.new) == 1, off("predicted")),
+    "level-0.5-without-intercept": (lambda q: q.level == 0.5 and not q.intercept, off("conf_lower")),
+    "tiny-x-and-huge-y": (
+        lambda q: any(0 < np.abs(x).max() < 1e-6 for x in columns(q)) and np.abs(q.y).max() > 1e6,
+        off("coefficients"),
+    ),
+    "large-integers": (lambda q: any((x == x.round()).all() and 2**31 < x.max() < 2**53 for x in columns(q)), refusal),
+    "two-clusters-past-30-rows": (lambda q: q.cluster and len(set(q.cluster)) == 2 and q.n > 30, off("std_errors")),
 }
+
+FAULTS = (
+    FIRST
+    | SECOND
+    | {
+        "always-sigma": (lambda q: True, off("sigma", 1.01)),
+        "hang-on-missing-weight": (FIRST["missing-weight"][0], hang),
+    }
+)

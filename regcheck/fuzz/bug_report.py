@@ -16,6 +16,7 @@ from regcheck.reports.markdown import escaped, markdown_table
 
 _MOST_CELLS_IN_A_TABLE = 120
 _R_LINE = 110
+_THE_LETTER_R = r"\bR\b(?!['^]| squared)"
 
 
 def bug_report(finding: Finding, implementation: str) -> str:
@@ -43,8 +44,10 @@ def confirmation(finding: Finding, difference: Difference) -> str:
 
 def clue(finding: Finding) -> str:
     """How the values relate to the right ones, where no cause is known."""
-    patterns = ((each.check["quantity"], each.check.get("pattern")) for each in finding.differences)
-    return next((f"In {name}, {pattern}" for name, pattern in patterns if pattern), "")
+    for check, is_from_r, _ in finding.differences[:1]:
+        if pattern := check.get("pattern"):
+            return f"In {check['quantity']}, {pattern if is_from_r else re.sub(_THE_LETTER_R, 'exact', pattern)}"
+    return ""
 
 
 def _blocks(finding: Finding, implementation: str) -> Iterator[str]:

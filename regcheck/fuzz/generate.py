@@ -15,7 +15,8 @@ from regcheck.model.problem import Array
 _NUMERIC_VARIABLES = {(1, 1): 47, (2, 2): 20, (3, 4): 16, (5, 15): 10, (16, 32): 4, (33, 48): 2.2, (65, 70): 0.4}
 _FACTORS = {0: 72, 1: 17, 2: 9.5, 3: 1.5}
 _LEVELS = {(2, 2): 8, (3, 3): 6, (4, 7): 4, (8, 14): 1.5, (15, 36): 1}
-_SPARE_ROWS = {(2, 6): 26, (7, 30): 34, (31, 130): 10, (131, 1000): 4.5, (1001, 4000): 1.5, (4100, 5200): 0.5}
+_SPARE_ROWS = {None: 24, (2, 6): 25, (7, 30): 33, (31, 130): 11, (131, 1000): 4.8, (1001, 4000): 1.6, (4100, 5200): 0.6}
+"""Beyond the count of columns. None is for about as many rows as columns, or fewer."""
 # Where blocked code and lookup tables change their ways.
 _ROUND_SIZES = (8, 10, 16, 20, 30, 32, 50, 64, 100, 128, 200, 256, 500, 512, 1000, 1024, 2048, 4096, 5000)
 _CONFIDENCE = (0.5, 0.5, 0.8, 0.9, 0.9, 0.99, 0.99, 0.999, 0.999, 0.999999, 0.975, 0.6827, 0.25, 0.01)
@@ -54,7 +55,8 @@ def _draft(chance: Chance) -> Draft:
 
 def _shape(chance: Chance) -> tuple[list[str], dict[str, int], list[Term], bool, int]:
     """The numeric variables, each factor's count of levels, the terms, the intercept and the count of rows."""
-    spare = None if chance.happens(0.24) else chance.between(*chance.weighted(_SPARE_ROWS))
+    span = chance.weighted(_SPARE_ROWS, evenly=True)
+    spare = span and chance.between(*span)
     # Time goes by the cell, so most tall problems are narrow.
     most_cells = _MOST_CELLS if chance.happens(0.3) else max(_USUAL_CELLS, 3 * (spare or 0))
     while True:
@@ -144,7 +146,7 @@ def _new_rows(chance: Chance, draft: Draft) -> dict[str, Array]:
 
 
 def _lose_values(chance: Chance, draft: Draft) -> None:
-    if chance.happens(0.22):
+    if chance.happens(0.25):
         places = [RESPONSE, *[WEIGHTS] * 2 * (WEIGHTS in draft.data)]
         for _ in range(chance.one_of(1, 1, 1, 2, 3)):
             name = chance.one_of(*places, *(chance.one_of(*draft.variables or places) for _ in range(2)))
