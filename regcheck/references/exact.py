@@ -13,6 +13,7 @@ from regcheck.model.problem import Array
 from regcheck.references.solution import Moments, Rows, Solution, lengths
 
 T = TypeVar("T")
+Cells = list[list[Any]]
 
 BITS = 400
 _NOTHING = 1e-70
@@ -41,8 +42,19 @@ class ExactSolution(Solution):
         self.rows = rows
         self._width = rows.x.shape[1]
         self._blocks = _blocks(np.column_stack([rows.x, rows.y, rows.offset]))
+        self._wanted, self._chosen = kept, list[int]()
+        self.remainders = np.zeros(self._width)
+        """What the columns kept before it leave of each column, as a share of its length."""
         with _precisely():
-            self._factor(self._gram(), kept)
+            self._products = self._gram().tolist()
+            *of_x, of_y, of_offset = self._products
+            self._triangle, inverse = self._factor([row[:-2] for row in of_x], 0)
+            self._inverse = arb_mat([*inverse, *[[0] * self._width] * 2])  # y and the offset take no part
+            with_response = arb_mat([[y - offset for y, offset in zip(of_y, of_offset, strict=True)]])
+            self._effects = (with_response * self._inverse).mid().transpose()
+            self._coefficients = (self._inverse * self._effects).mid()
+            self._size = float(of_y[-2].sqrt() + of_offset[-1].sqrt())
+        self.kept = np.array(self._chosen, np.intp)
 
     def _gram(self) -> Any:
         gram, weights = arb_mat(self._width + 2, self._width + 2), iter(self.rows.weights.tolist())
@@ -54,27 +66,23 @@ class ExactSolution(Solution):
             gram += block.transpose() * weighted
         return gram.mid()
 
-    def _factor(self, gram: Any, kept: Sequence[int] | None) -> None:
-        """Gram-Schmidt, left to right. Column j of `_inverse` turns the data into the j-th vector of the basis."""
-        width, chosen = self._width, list[int]()
-        self._gram_rows, self._inverse = gram.tolist(), arb_mat(width + 2, width)
-        self.remainders = np.zeros(width)
-        """What the columns kept before it leave of each column, as a share of its length."""
-        for column, products in enumerate(self._gram_rows[:width]):
-            known = (arb_mat([products]) * self._inverse).mid().transpose()
-            rest = (products[column] - (known.transpose() * known)[0, 0]).mid()
-            share = self.remainders[column] = float((rest / products[column]).sqrt()) if rest > 0 else 0.0
-            if share > max(self.rows.problem.tol, _NOTHING**0.5) if kept is None else column in kept and share:
-                scale = rest.rsqrt().mid()
-                for row, part in enumerate((self._inverse * known * -scale).mid().entries()[:column]):
-                    self._inverse[row, column] = part
-                self._inverse[column, column] = scale
-                chosen.append(column)
-        self.kept = np.array(chosen, np.intp)
-        with_response = [y - offset for y, offset in zip(*self._gram_rows[width:], strict=True)]
-        self._effects = (arb_mat([with_response]) * self._inverse).mid().transpose()
-        self._coefficients = (self._inverse * self._effects).mid()
-        self._size = float(self._gram_rows[width][width].sqrt() + self._gram_rows[-1][-1].sqrt())
+    def _factor(self, gram: Cells, first: int) -> tuple[Cells, Cells]:
+        """Cholesky's triangle and its inverse, half by half. A column that is dropped has zeros in the inverse."""
+        if len(gram) == 1:
+            [[rest]] = gram
+            share = self.remainders[first] = float((rest / self._products[first][first]).sqrt()) if rest > 0 else 0.0
+            is_wanted = share > self.rows.problem.tol if self._wanted is None else first in self._wanted
+            if not (is_wanted and share**2 > _NOTHING):
+                return [[0]], [[0]]
+            self._chosen.append(first)
+            return [[rest.sqrt().mid()]], [[rest.rsqrt().mid()]]
+        half = len(gram) // 2
+        left, left_inverse = self._factor([row[:half] for row in gram[:half]], first)
+        across = (arb_mat(left_inverse).transpose() * arb_mat([row[half:] for row in gram[:half]])).mid()
+        rest = arb_mat([row[half:] for row in gram[half:]]) - across.transpose() * across
+        right, right_inverse = self._factor(rest.mid().tolist(), first + half)
+        corner = -(arb_mat(left_inverse) * across * arb_mat(right_inverse)).mid()
+        return _joined(left, across, right), _joined(left_inverse, corner, right_inverse)
 
     def _per_row(self, y: int, offset: int, fit: int) -> Array:
         """A sum of multiples of the response, the offset and the columns' part of the fitted value."""
@@ -88,7 +96,7 @@ class ExactSolution(Solution):
 
     @_exactly
     def triangle(self) -> Array:
-        return np.triu(_doubles(arb_mat(self._gram_rows) * self._inverse)[self.kept][:, self.kept].T)
+        return np.array(self._triangle, float)[self.kept][:, self.kept]
 
     @_exactly
     def effects(self) -> Array:
@@ -156,6 +164,11 @@ class ExactSolution(Solution):
         multiples = self.inverse @ (self.inverse.T @ (x[:, self.kept].T @ x) * before)
         cancelled = sizes[self.kept] @ np.abs(multiples) / np.where(sizes > 0, sizes, 1)
         return np.asarray(np.finfo(float).eps * cancelled)
+
+
+def _joined(left: Cells, corner: Any, right: Cells) -> Cells:
+    zeros = [0] * len(left)
+    return [*(row + rest for row, rest in zip(left, corner.tolist(), strict=True)), *(zeros + row for row in right)]
 
 
 def _blocks(matrix: Array) -> list[Any]:
