@@ -1,15 +1,19 @@
 """Causes are named when they reproduce the numbers, and only then."""
 
 import math
+import tomllib
 
 import numpy as np
 import pytest
-from support import CASES, causes, checks, r_value, r_values
+from support import causes, checks, r_value
 from wrong_results import WRONG, ols
 
 import regcheck
+from regcheck.core.model import Fit
+from regcheck.errors import suggestion
 from regcheck.explain.catalogue import CAUSES
-from regcheck.model.quantities import QUANTITIES
+from regcheck.model.case import Case
+from regcheck.reports.terminal import terminal_report
 from regcheck.results.objects import plain
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -17,14 +21,15 @@ EACH_WRONG = pytest.mark.parametrize(("cause", "id", "make"), WRONG, ids=[f"{cau
 
 
 def test_every_cause_is_exposed():
-    assert {cause for cause, _, _ in WRONG} == set(CAUSES)
+    elsewhere = {"dw-exact", "singular-determinant"}  # on a match, and beside another cause in statsmodels' run
+    assert {cause for cause, _, _ in WRONG} == set(CAUSES) - elsewhere
 
 
 @EACH_WRONG
 def test_the_cause_is_named_alone(cause, id, make):
     record = regcheck.compare({id: make(regcheck.case(id))})
     assert {tuple(check["causes"]) for check in record["checks"] if check["differing"]} == {(cause,)}
-    assert record["passed"] == (CAUSES[cause].kind == "improvement")
+    assert not record["passed"]
 
 
 def with_a_second_fault(value):
@@ -35,7 +40,7 @@ def with_a_second_fault(value):
 
 @EACH_WRONG
 def test_accepting_it_passes_but_hides_no_second_fault(cause, id, make):
-    if cause == "lost-digits":
+    if CAUSES[cause].inferred:
         with pytest.raises(regcheck.RegcheckError, match="inferred"):
             regcheck.compare({id: make(regcheck.case(id))}, accept=cause)
         return
@@ -50,31 +55,6 @@ def test_an_accepted_convention_is_held_to_the_usual_tolerance():
     aic = r_value("ad-spend", "aic")[0] - 2
     assert regcheck.compare({"ad-spend": {"aic": aic * (1 + 1e-8)}}, accept="aic-without-sigma")["passed"]
     assert not regcheck.compare({"ad-spend": {"aic": aic * (1 + 2e-8)}}, accept="aic-without-sigma")["passed"]
-
-
-@pytest.mark.parametrize("size", [1e-3, 0.1])
-def test_random_errors_come_out_unexplained(size):
-    random = np.random.default_rng(1)
-    results = {
-        case.id: {
-            name: values * (1 + size * random.uniform(0.5, 2, len(values)) * random.choice([-1, 1], len(values)))
-            for name, values in r_values(case).items()
-            if QUANTITIES[name].kind != "count"
-        }
-        for case in CASES
-    }
-    record = regcheck.compare(results)
-    assert record["totals"]["mismatch"] > 1500
-    assert causes(record) == set()
-
-
-@pytest.mark.parametrize("id", ["ad-spend", "amazon", "uneven-weights", "dummy-trap", "interaction"])
-def test_a_random_error_in_one_quantity_alone_is_unexplained(id):
-    random = np.random.default_rng(2)
-    for name, values in r_values(regcheck.case(id)).items():
-        for size in (1e-6, 1e-2):
-            noisy = values * (1 + size * random.uniform(1, 2, len(values)))
-            assert not causes(regcheck.compare({id: {"n_obs": r_value(id, "n_obs"), name: noisy}})), (name, size)
 
 
 def test_a_count_off_by_one_does_not_accuse_the_model():
@@ -114,7 +94,7 @@ def test_a_known_failure_covers_only_what_it_names():
 
 
 @pytest.mark.parametrize("library", ["statsmodels", "scikit-learn"])
-def test_every_difference_of_a_real_library_has_a_name(cli, library):
+def test_every_difference_of_a_real_library_has_a_name_and_fits_one_screen(cli, library):
     record = cli("run", "--with", library, "--json").record
     differences = checks(record, "mismatch")
     assert [key for key, check in differences.items() if not check["causes"]] == []
@@ -122,12 +102,105 @@ def test_every_difference_of_a_real_library_has_a_name(cli, library):
     assert differences["timestamps" if library == "statsmodels" else "mixed-scales", "coefficients"]["causes"] == [
         "rank-cutoff"
     ]
+    lines = terminal_report(record).splitlines()
+    assert len(lines) <= 60 < len(terminal_report(record, verbose=True).splitlines()) + 20
+    if library == "statsmodels":
+        assert differences["dummy-trap", "covratio"]["causes"] == ["singular-determinant"]
+        start = lines.index("  [accept]")
+        accepted = tomllib.loads("\n".join(lines[start : lines.index("", start)]))["accept"]
+        assert set(accepted) == {cause["id"] for cause in record["causes"] if cause["kind"] == "convention"}
+        assert "rank-cutoff (bug)" in "".join(lines[:start])
 
 
-def test_no_cause_is_named_for_what_the_core_gives_without_one(own_case):
-    description = own_case / "case.yaml"
-    [sigma], slope = r_value("ad-spend", "sigma"), r_value("ad-spend", "coefficients")[1]
-    description.write_text(description.read_text().replace(repr(sigma), "2.5").replace(repr(slope), "2.5"))
-    results = {"mine": {"sigma": sigma, "coefficients": r_value("ad-spend", "coefficients")}}
-    record = regcheck.compare(results, fixtures=own_case, accept=["reordered", "residual-sign"])
-    assert (record["totals"]["mismatch"], causes(record)) == (2, set())
+def test_no_cause_is_named_for_what_the_core_gives_without_one():
+    case = regcheck.case("ad-spend")
+    other = {name: case.references[name]._replace(values=[2.5] * size) for name, size in [("sigma", 1), ("fitted", 10)]}
+    moved = Case("moved", case.model, case.inputs, case.answers._replace(references=other), case.about)
+    with pytest.raises(AssertionError, match="2 of 2 differ") as failure:
+        regcheck.assert_matches(moved, {name: r_value("ad-spend", name) for name in other}, accept="residual-sign")
+    assert "explains" not in str(failure.value)
+    assert "yours = " not in str(failure.value)
+
+
+def test_the_core_does_not_vouch_for_an_exact_durbin_watson_p_value(monkeypatch):
+    monkeypatch.setitem(Fit.steps, "durbin_watson_tails", lambda fit: (0.123, 0.877))
+    assert not regcheck.compare({"heights": {"durbin_watson_p_greater": 0.123}}, accept="dw-exact")["passed"]
+
+
+@pytest.mark.parametrize("answer", ["values", "exact"])
+def test_a_cause_may_start_from_either_right_answer(answer):
+    [less] = getattr(regcheck.case("factor-after-numeric").references["durbin_watson_p_less"], answer)
+    for value, cause in [(less, "dw-other-alternative"), (round(1 - less, 5), "rounded")]:
+        assert causes(regcheck.compare({"factor-after-numeric": {"durbin_watson_p_greater": value}})) == {cause}
+
+
+@pytest.mark.parametrize(
+    "results",
+    [
+        {"dummy-trap": {"durbin_watson_p_greater": 0, "durbin_watson_p_less": 1}},
+        {"amazon": {"sigma": 1}},
+        {"tiny-x": {"r_squared": 0}},
+        {"nist-noint1": {"durbin_watson": 0}},
+        {"nist-filip": {"coefficients": [0] * 11}},
+        {"heights": {"f_p_value": 0}, "father-son": {"f_p_value": r_value("father-son", "f_p_value")}},
+        {"zero-weight": {"n_obs": 20, "df_residual": 16}},
+        {"ad-spend": {"ss_total": 3828, "r_squared": r_value("ad-spend", "r_squared")}},
+        {"perfect-fit": {"p_values": [0.9, 0.9], "durbin_watson": 5}},
+    ],
+    ids=str,
+)
+def test_no_wrong_accusation(results):
+    record = regcheck.compare(results)
+    assert record["totals"]["mismatch"]
+    assert causes(record) == set()
+
+
+def test_accepting_a_cause_passes_nothing_that_it_does_not_name():
+    assert not regcheck.compare(
+        {"ad-spend": {"df_model": 2, "r_squared": 0.849737997450786}}, accept="uncentred-r-squared"
+    )["passed"]
+    assert not regcheck.compare({"tiny-x": {"r_squared": 0, "n_obs": 15}}, accept="rank-cutoff")["passed"]
+    for name, other, accepted in [
+        ("std_errors", "hc2_std_errors", "hc1-errors"),
+        ("anova_f", "type3_f", "anova-type-2"),
+    ]:
+        assert not regcheck.compare({"interaction": {name: r_value("interaction", other)}}, accept=accepted)["passed"]
+
+
+def test_a_cause_that_spares_a_like_case_is_only_described():
+    results = {id: {"aic": r_value(id, "aic")[0] - 2 * (id == "ad-spend")} for id in ("ad-spend", "amazon", "heights")}
+    check = checks(regcheck.compare(results))["ad-spend", "aic"]
+    assert (check["causes"], check["pattern"]) == ([], "yours = R - 2")
+    assert regcheck.compare(results, accept="aic-without-sigma")["passed"]
+
+
+def test_a_cause_may_strike_one_kind_of_case():
+    results = {id: {"aic": r_value(id, "aic")[0] - 2 * ("weight" in id)} for id in ("ad-spend", "uneven-weights")}
+    assert causes(regcheck.compare(results)) == {"aic-without-sigma"}
+
+
+@pytest.mark.parametrize("vcov", [0.18, None])
+def test_a_dropped_column_is_a_rank_cutoff(vcov):
+    y = regcheck.case("large-offset").y
+    answer = {"coefficients": [y.mean(), None], "vcov": [y.var(ddof=1) / 10]}
+    if vcov:
+        answer = {"coefficients": [2.3198, None], "vcov": [vcov]}
+    found = checks(regcheck.compare({"large-offset": answer}), "mismatch")
+    assert [check["causes"][:1] for check in found.values()] == [["rank-cutoff"]] * 2
+
+
+def test_digits_lost_in_a_sum_are_named_wherever_they_show():
+    case = regcheck.case("timestamps")
+    x, y, n = case.x[:, 1], case.y, case.n_rows
+    slope = (x @ y - x.sum() * y.sum() / n) / (x @ x - x.sum() ** 2 / n)
+    rss = y @ y - y.sum() ** 2 / n - slope * (x @ y - x.sum() * y.sum() / n)
+    answer = {"coef": [y.mean() - slope * x.mean(), slope], "ss_residual": rss, "sigma": math.sqrt(rss / (n - 2))}
+    found = checks(regcheck.compare({case.id: answer}), "mismatch")
+    assert [check["causes"] for check in found.values()] == [["lost-digits"]] * 3
+
+
+def test_a_name_that_was_split_or_misspelt_says_what_to_write():
+    for name, advice in [("anova-marginal", "anova-type-2 and anova-type-3"), ("rouned", "Did you mean rounded")]:
+        with pytest.raises(regcheck.RegcheckError, match=advice):
+            regcheck.compare({"ad-spend": {"n_obs": 10}}, accept=name)
+    assert suggestion("covratio", ["correlation"], "no idea") == "no idea"

@@ -76,3 +76,20 @@ def test_one_digit_neither_passes_alone_nor_meets_a_requirement(cli):
 
 def test_a_zero_alone_is_not_called_rounded():
     assert causes(regcheck.compare({"ad-spend": {"residual_quantiles": {"median": 0.0}, "f_p_value": 0.0}})) == set()
+
+
+def test_the_element_shown_is_the_one_that_rounding_does_not_excuse():
+    record = regcheck.compare({"ad-spend": {"p_values": [".498", ".000"]}}, accept="rounded")
+    check = checks(record)["ad-spend", "p_values"]
+    assert (check["worst"]["label"], check["differing"], check["fails"]) == ("(Intercept)", 1, True)
+
+
+def test_an_accepted_cause_is_not_advised_again(cli):
+    out = cli("compare", {"ad-spend": {"aic": 49.491}}, "--accept", "rounded").out
+    assert "--accept aic-without-sigma" in out
+    assert "--accept rounded" not in out
+
+
+def test_the_two_counts_of_accepted_checks_agree():
+    record = regcheck.compare({"ad-spend": {"sigma": 3, "r_squared": 0.8497}}, accept="rounded")
+    assert record["acceptances"][0]["applied"] == record["totals"]["accepted"] == 1

@@ -1,11 +1,14 @@
 """For each cause, a case and results that show it: from a real library, or from a few direct lines of numpy."""
 
 import numpy as np
+import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import integrate, stats
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import LinearRegression, Ridge
 from statsmodels.stats.diagnostic import het_breuschpagan
+
+import regcheck
 
 WRONG = []
 
@@ -99,7 +102,7 @@ def anova(case, kind):
     return {"anova_sum_sq": sm.stats.anova_lm(fit, typ=kind).sum_sq.drop("Intercept", errors="ignore")}
 
 
-shows("anova-type-2", "correlated-predictors")(lambda c: anova(c, 3))
+shows("anova-type-3", "interaction")(lambda c: anova(c, 3))
 shows("anova-type-2", "interaction")(lambda c: anova(c, 2))
 shows("anova-factors-first", "factor-after-numeric")(lambda c: anova(c, 1))
 shows("anova-keeps-aliased", "duplicate-column")(lambda c: anova(c, 1))
@@ -141,12 +144,113 @@ def _(case):
     return {"durbin_watson_p_greater": stats.norm.cdf(d, roots.mean(), np.sqrt(2 * roots.var() / (len(roots) + 2)))}
 
 
-@shows("dw-exact", "factor-after-numeric")
-@shows("dw-exact", "autocorrelated-100")
+def by_formula(case, formula):
+    return smf.ols(formula, case.data).fit()
+
+
+def recoded(case, coding):
+    return by_formula(case, f"y ~ x * C(g, {coding})").params.to_numpy()[[0, 3, 1, 2, 4, 5]]
+
+
+def robust(case, kind, **options):
+    return sm.OLS(case.y, case.x).fit(cov_type=kind, cov_kwds=options)
+
+
+def clustered(case, **options):
+    return robust(case, "cluster", groups=case.cluster.astype(int), **options)
+
+
+def renamed(values, name):
+    return {name: values["anova_sum_sq"]}
+
+
+def complete_y(case):
+    return np.nan_to_num(case.x)[~np.isnan(case.y)], case.y[~np.isnan(case.y)]
+
+
+def gram_inverse(case):
+    return np.linalg.inv(case.x.T @ case.x)
+
+
+shows("missing-as-zero", "missing-values")(lambda c: {"coef": lstsq(*complete_y(c))})
+shows("x-y-exchanged", "ad-spend")(lambda c: {"coef": np.polyfit(c.y, c.x[:, 1], 1)[::-1]})
+shows("factor-as-number", "factor-after-numeric")(lambda c: {"r2": by_formula(c, "y ~ x + g.cat.codes").rsquared})
+shows("other-baseline", "interaction")(lambda c: {"coef": recoded(c, "Treatment(2)"), "fitted": ols(c).fittedvalues})
+shows("other-contrasts", "interaction")(lambda c: {"coef": recoded(c, "Sum")})
+shows("other-contrasts", "interaction")(lambda c: {"coef": recoded(c, "Helmert")})
+shows("weights-normalised", "uneven-weights")(lambda c: {"sigma": np.sqrt(ols(c).scale / c.weights.mean())})
+shows("other-column-dropped", "duplicate-column")(
+    lambda c: {"coef": np.insert(lstsq(c.x[:, [0, 2, 3]], c.y), 1, np.nan)}
+)
+shows("slope-rounded", "ad-spend")(lambda c: {"coefficients": [-2.28, 2.61]})
+shows("zero-variance", "two-points")(lambda c: {"std_errors": [0, 0], "sigma": 0})
+shows("noise-for-variance", "saturated")(lambda c: {"sigma": np.sqrt(ols(c).ssr / 3) + 1e-15})
+shows("aliasing-unnoticed", "duplicate-column")(lambda c: {"std_errors": [0.5, 8e13, 8e13, 0.1]})
+shows("vcov-unscaled", "ad-spend")(lambda c: {"vcov": ols(c).normalized_cov_params})
+shows("wald-chi-square", "correlated-predictors")(
+    lambda c: {"f_p_value": sm.OLS(c.y, c.x).fit().wald_test(np.eye(4)[1:], use_f=False, scalar=True).pvalue}
+)
+shows("df-model-counts-intercept", "ad-spend")(lambda c: {"df_model": 2, "r_squared": ols(c).rsquared})
+shows("weighted-fitted", "uneven-weights")(lambda c: {"fitted": ols(c).model.wexog @ ols(c).params})
+shows("lost-digits", "timestamps")(
+    lambda c: {"coef": r(c, "coefficients"), "vcov": r(c, "sigma") ** 2 * gram_inverse(c)}
+)
+shows("anova-type-1", "interaction")(lambda c: {"type2_sum_sq": r(c, "anova_sum_sq")})
+shows("anova-type-2", "interaction")(lambda c: renamed(anova(c, 2), "type3_sum_sq"))
+shows("anova-type-3", "interaction")(lambda c: renamed(anova(c, 3), "type2_sum_sq"))
+shows("type-3-sum-contrasts", "two-way-treatment")(lambda c: {"type3_f": r(regcheck.case("two-way-sum"), "type3_f")})
+shows("vif-without-intercept", "correlated-predictors")(
+    lambda c: {"vif": [1 / (1 - sm.OLS(c.x[:, i], np.delete(c.x, [0, i], 1)).fit().rsquared) for i in (1, 2, 3)]}
+)
+shows("classical-errors", "unequal-variance")(lambda c: {"hc3_std_errors": ols(c).bse})
+shows("cluster-errors", "few-clusters")(lambda c: {"std_errors": clustered(c).bse})
+shows("hac-errors", "amazon")(lambda c: {"std_errors": robust(c, "HAC", maxlags=c.lag).bse})
+shows("hac-small-sample", "amazon")(lambda c: {"hac_se": robust(c, "HAC", maxlags=c.lag, use_correction=True).bse})
+shows("hac-df", "nist-longley")(
+    lambda c: {"hac_p_values": 2 * stats.t.sf(abs(r(c, "coefficients") / r(c, "hac_std_errors")), 15)}
+)
+shows("hc-small-sample", "amazon")(lambda c: {"hc3_std_errors": ols(c).HC3_se * np.sqrt(17 / 15)})
+shows("robust-p-from-normal", "amazon")(
+    lambda c: {"hc1_p_values": robust(c, "HC1").pvalues, "p_values": ols(c).pvalues}
+)
+shows("cluster-df", "few-clusters")(
+    lambda c: {
+        "cluster_p_values": ols(c).get_robustcov_results("cluster", groups=c.cluster.astype(int), use_t=True).pvalues
+    }
+)
+shows("cluster-without-g-factor", "few-clusters")(
+    lambda c: {"cluster_vcov": clustered(c, use_correction=False).cov_params() * (c.n_rows - 1) / ols(c).df_resid}
+)
+shows("cluster-without-n-factor", "few-clusters")(
+    lambda c: {"cluster_vcov": clustered(c).cov_params() * ols(c).df_resid / (c.n_rows - 1)}
+)
+for kind in range(4):
+    for name in ("std_errors", f"hc{(kind + 1) % 4}_std_errors"):
+        shows(f"hc{kind}-errors", "high-leverage")(lambda c, kind=kind, name=name: {name: robust(c, f"HC{kind}").bse})
+
+
+@shows("ridge-penalty", "ad-spend")
+@shows("ridge-penalty", "timestamps")
 def _(case):
-    d, roots = durbin_watson_null(case)
+    fit = Ridge().fit(case.predictors, case.y)
+    return {"coefficients": [fit.intercept_, *fit.coef_]}
 
-    def imhof(u):
-        return np.sin(np.arctan((roots - d) * u).sum() / 2) / u / np.prod((1 + ((roots - d) * u) ** 2) ** 0.25)
 
-    return {"durbin_watson_p_greater": 0.5 - integrate.quad(imhof, 0, 50, epsabs=1e-13, epsrel=1e-13)[0] / np.pi}
+@shows("other-polynomials", "nist-pontius")
+def _(case):
+    x = case.x[:, 1] - case.x[:, 1].mean()
+    square = x**2 - np.polyval(np.polyfit(x, x**2, 1), x)
+    return {"coefficients": [case.y.mean(), *(column @ case.y / np.linalg.norm(column) for column in (x, square))]}
+
+
+@shows("missing-pairwise", "missing-values")
+def _(case):
+    frame = pd.DataFrame({"x": case.x[:, 1], "y": case.y})
+    slope = frame.x.cov(frame.y) / frame.x.var()
+    return {"coefficients": [frame.y.mean() - slope * frame.x.mean(), slope]}
+
+
+@shows("centred-regression-sum", "ad-spend-no-intercept")
+def _(case):
+    explained = np.sum((ols(case).fittedvalues - case.y.mean()) ** 2)
+    return {"ss_regression": explained, "r_squared": explained / (explained + ols(case).ssr)}

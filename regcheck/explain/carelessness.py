@@ -92,7 +92,7 @@ class Carelessness:
         """The same operations in the same order make the same errors, and many people type the same few formulas."""
         return any(
             sum(difference.coincidences(values, Reproduction({}), difference.expected)[:2]) > 7
-            for variant in CARELESS_SOLVERS
+            for variant in self._fit.touching(difference.quantity, CARELESS_SOLVERS)
             if (values := difference.under(self._fit.under(variant))) is not None
         )
 

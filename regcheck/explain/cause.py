@@ -15,6 +15,8 @@ Override = Callable[["Trial", Any], Any]
 
 THE_FIT = ("coefficients", "fitted", "predicted", "residuals")
 """Each of these shows which model was fitted."""
+THE_MODEL = (*THE_FIT, "sigma", "ss_residual", "r_squared")
+"""So do these, unless a library works them out apart from the fit."""
 
 
 class Variant:
@@ -73,7 +75,7 @@ class Cause(NamedTuple):
     when: Callable[[Trial], object] = lambda fit: True
     """Saves trying the variants on fits that they cannot change."""
     witnesses: Sequence[str] = ()
-    """The first of these that was supplied must show the cause, wherever the cause would change it."""
+    """If the cause would change them, none of these may match R, and the first that was supplied must show it."""
     plain: bool = False
     """A count, 0, 1, infinity or NaN is its usual sign, and so enough to name it."""
     sporadic: bool = False

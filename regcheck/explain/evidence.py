@@ -45,8 +45,10 @@ class Evidence:
     def _preference(self, explanation: Explanation) -> tuple[bool, int, int, list[int]]:
         causes = explanation.causes
         fails = any(id not in self._accepted for id in causes)
-        refits = sum(variant.refits for variant in explanation.variants)
-        return fails, -sum(self._support[id] for id in causes), refits, [_PLACE[id] for id in causes]
+        upheaval = sum(each.refits for each in explanation.variants) + sum(
+            bool(CAUSES[id].arrangement) for id in causes
+        )
+        return fails, -sum(self._support[id] for id in causes), upheaval, [_PLACE[id] for id in causes]
 
     def _stands(self, difference: Observed, explanation: Explanation) -> bool:
         return (

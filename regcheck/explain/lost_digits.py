@@ -12,24 +12,35 @@ import numpy as np
 from regcheck.explain.carelessness import Carelessness
 from regcheck.explain.catalogue import LOST_DIGITS
 from regcheck.explain.explanation import Explanation
-from regcheck.explain.observed import Observed
+from regcheck.explain.observed import Answered, Observed, matching
 from regcheck.explain.search import causes_in
 from regcheck.explain.sequels import Sequel, Sequels
 from regcheck.explain.trial import Trial
 from regcheck.model.problem import Array
 
 _FEWEST_CASES = 3
+_MOST_MISSES = 10
+"""With so much that is too large for lost digits, a case has some other fault."""
 
 
 class LostDigits:
-    def __init__(self, differences: Sequence[Observed], sequels: Sequels, follows: Mapping[Observed, Sequel]) -> None:
+    def __init__(
+        self,
+        run: Sequence[Answered],
+        differences: Sequence[Observed],
+        sequels: Sequels,
+        follows: Mapping[Observed, Sequel],
+    ) -> None:
         """`differences` have no cause or pattern, and each comes after those that go into it."""
         self._sequels, self._follows = sequels, follows
         self._designs = {answered: Carelessness(answered) for answered in {each.answered for each in differences}}
         self.of_the_size: dict[Observed, Explanation] = {}
+        misses: Counter[Answered] = Counter()
         for difference in differences:
-            if explanation := self._by_size(difference):
+            if misses[difference.answered] < _MOST_MISSES and (explanation := self._by_size(difference)):
                 self.of_the_size[difference] = explanation
+            else:
+                misses[difference.answered] += 1
 
         roots = [each for each in differences if each not in follows and not each.is_plain]
         within = Counter(each.quantity for each in roots if each in self.of_the_size)
@@ -37,10 +48,12 @@ class LostDigits:
         # A quantity that is as wrong on easy designs has some other fault, which the hard ones merely hide.
         otherwise = {name for name, count in beyond.items() if count >= max(_FEWEST_CASES, within[name] + 1)}
         candidates = [each for each in self.of_the_size if otherwise.isdisjoint(self._origins(each))]
-        habitual = {name for name in within if within[name] > beyond[name]}
+        habitual = {name for name in within if within[name] > 2 * beyond[name]}
         usual = {each.answered for each in candidates if each.quantity in habitual}
         signed = {each.answered for each in candidates if self._is_a_sign(each)}
-        if 2 * len(habitual) >= len(within | beyond) and (signed or len(usual) >= _FEWEST_CASES):
+        spared = max((len(matching(run, name)) for name in habitual), default=0)
+        is_a_habit = (len(usual) >= _FEWEST_CASES and spared >= _FEWEST_CASES) or (len(usual) > 1 and spared >= 10)
+        if 2 * len(habitual) >= len(within | beyond) and (signed or is_a_habit):
             signed |= usual
         self.named = {each: self.of_the_size[each] for each in candidates if each.answered in signed}
 

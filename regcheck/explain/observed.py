@@ -144,7 +144,9 @@ class Observed:
             elif not (self.tolerance.is_count or _is_plain(yours)):
                 value = values[index if how.origins is None else how.origins[index]]
                 gap = abs(yours) if rival is None else min(abs(yours), self.tolerance.error(yours, rival[index]))
-                miss = max(abs(yours - value), how.spoilt.get(index, 0.0), EPSILON * abs(yours))
+                miss = how.spoilt.get(index, 0.0)
+                if rival is not None or not miss:
+                    miss = max(miss, self.tolerance.error(yours, value), EPSILON * abs(yours))
                 found.append(math.log10(gap / miss) if gap > miss > 0 else 0.0)
         return sorted(found, reverse=True)
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 import numpy as np
 
 from regcheck.explain.catalogue import CAUSE_OF, CAUSES
-from regcheck.explain.cause import THE_FIT, Cause, Variant
+from regcheck.explain.cause import THE_MODEL, Cause, Variant
 from regcheck.explain.explanation import Explanation, explanations
 from regcheck.explain.observed import Answered, Observed
 from regcheck.explain.second_answer import starting_points
@@ -62,7 +62,7 @@ class Search:
         self._spares: dict[tuple[Observed, Variant], bool] = {}
         known_then = {}
         # The fit goes first, since it decides which models to try for the rest.
-        for difference in sorted(differences, key=lambda each: (*THE_FIT, each.quantity).index(each.quantity)):
+        for difference in sorted(differences, key=lambda each: (*THE_MODEL, each.quantity).index(each.quantity)):
             known_then[difference] = len(self.known)
             self._search(difference, 0)
             if not any(each.is_telling for each in self.found[difference]) and (ration := self._ration(difference)):
@@ -124,12 +124,16 @@ class Search:
         return len(new) <= ration and len(causes) < MOST_CAUSES and (len(new) == 1 or not any(c.rare for c in new))
 
     def is_possible(self, trial: Trial, variant: Variant, difference: Observed) -> bool:
-        """Does the variant's cause apply to this fit, and does its witness allow it?"""
+        """Does the variant's cause apply to this fit, and do its witnesses allow it?"""
         cause = CAUSE_OF[variant]
         if (trial, cause.id) not in self._applies:
             self._applies[trial, cause.id] = applies(cause, trial)
-        witness = difference.answered.first_of(cause.witnesses)
-        return self._applies[trial, cause.id] and (witness in (None, difference) or self._allows(witness, variant))
+        supplied = filter(None, map(difference.answered.observed.get, cause.witnesses))
+        return self._applies[trial, cause.id] and all(
+            self._allows(witness, variant)
+            for place, witness in enumerate(supplied)
+            if witness is not difference and not (place and witness.differing)
+        )
 
     def _allows(self, witness: Observed, variant: Variant) -> bool:
         """A witness allows a variant that explains it, that brings it far nearer, or that leaves it alone."""

@@ -86,9 +86,10 @@ def depth(difference: Observed) -> tuple[int, str]:
 def sources_of(difference: Observed) -> tuple[Observed, ...]:
     reads = _reads(difference)
     # Coefficients that pass can still be off by enough to spoil a residual.
-    supplied = (each for each in difference.answered.observed.values() if each.differing or _is_inexact_fit(each))
-    upstream = (each for each in supplied if _step(each) in reads)
-    return tuple(sorted((each for each in upstream if depth(each) < depth(difference)), key=depth))
+    supplied = (each for each in difference.answered.observed.values() if _step(each) in reads)
+    upstream = (each for each in supplied if each.differing or _is_inexact_fit(each))
+    depths, own = {each: depth(each) for each in upstream}, depth(difference)
+    return tuple(sorted((each for each in depths if depths[each] < own), key=depths.__getitem__))
 
 
 def all_before(difference: Observed) -> tuple[Observed, ...]:

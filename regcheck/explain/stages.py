@@ -50,7 +50,7 @@ def in_stages(
     patterns |= formulas(run, rest, doubted, sequels, follows)
     patterns |= {each: text for each in left() if (text := evidence.overruled(each))}
     causes |= degenerate(left(), causes)
-    lost = LostDigits(left(), sequels, follows)
+    lost = LostDigits(run, left(), sequels, follows)
     causes |= lost.named
     for each in left():
         if each in follows and (text := sequel_pattern(follows[each], [*causes, *patterns])):

@@ -10,14 +10,13 @@ from regcheck.explain.cause import Variant, steps
 from regcheck.model.problem import Array
 
 
-def _by_inverse(invert: Callable[[Array], Any], product_first: bool) -> Variant:
-    def solve(x: Array, y: Array) -> Any:
-        return invert(x.T @ x) @ (x.T @ y) if product_first else invert(x.T @ x) @ x.T @ y
-
-    return steps(
-        coefficients=lambda fit, _: solve(*fit.system),
-        vcov=lambda fit, _: fit.variance * invert(fit.system[0].T @ fit.system[0]),
-    )
+def _by_inverse(invert: Callable[[Array], Any]) -> list[Variant]:
+    """For the coefficients, multiplied out in either order, and for the covariance alone."""
+    return [
+        _by_solving(lambda x, y: invert(x.T @ x) @ (x.T @ y)),
+        _by_solving(lambda x, y: invert(x.T @ x) @ x.T @ y),
+        steps(vcov=lambda fit, _: fit.variance * invert(fit.system[0].T @ fit.system[0])),
+    ]
 
 
 def _by_solving(solve: Callable[[Array, Array], Any]) -> Variant:
@@ -29,10 +28,10 @@ def _by_cholesky(gram: Array) -> Array:
 
 
 CARELESS_SOLVERS = [
-    _by_inverse(np.linalg.inv, product_first=True),
-    _by_inverse(np.linalg.inv, product_first=False),
-    _by_inverse(np.linalg.pinv, product_first=True),
-    _by_inverse(_by_cholesky, product_first=True),
+    *_by_inverse(np.linalg.inv),
+    *_by_inverse(np.linalg.pinv),
+    *_by_inverse(linalg.inv),
+    *_by_inverse(_by_cholesky),
     _by_solving(lambda x, y: np.linalg.solve(x.T @ x, x.T @ y)),
     _by_solving(lambda x, y: np.linalg.pinv(x) @ y),
     _by_solving(lambda x, y: np.linalg.lstsq(x, y, rcond=None)[0]),

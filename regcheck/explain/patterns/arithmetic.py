@@ -44,6 +44,7 @@ _SCALED = [
     Shape("{b}^2{*k}", lambda b, k, _: b * b * k, lambda y, b, _: y / b / b, price=0.5),
 ]
 _OF_R_ALONE = [
+    Shape("{bk}", lambda b, k, _: b + k, lambda y, b, _: y - b, TERMS),
     Shape("1 - (1 - {b}){*k}", lambda b, k, _: 1 - (1 - b) * k, lambda y, b, _: (1 - y) / (1 - b), price=0.3),
     Shape("{k} / {b}", lambda b, k, _: k / b, lambda y, b, _: y * b, price=0.5),
     Shape("{b} + {k}", lambda b, k, _: b + k, lambda y, b, _: y - b, price=0.6),
@@ -51,7 +52,6 @@ _OF_R_ALONE = [
     Shape("log({b}){*k}", lambda b, k, _: np.log(b) * k, lambda y, b, _: y / np.log(b), price=1),
     Shape("-log({b}){*k}", lambda b, k, _: -np.log(b) * k, lambda y, b, _: -y / np.log(b), price=1),
     Shape("{b} / (1 - {b}){*k}", lambda b, k, _: b / (1 - b) * k, lambda y, b, _: y * (1 - b) / b, price=1),
-    Shape("{bk}", lambda b, k, _: b + k, lambda y, b, _: y - b, TERMS),
 ]
 _OF_SCALARS = [
     Shape("{k}", lambda b, k, _: k, lambda y, b, _: y, price=0.4),
@@ -163,7 +163,9 @@ def _relation(shape: Shape, base: Base, choice: Choices) -> Relation:
     table, parts = shape.table, int(np.count_nonzero(choice))
     name = base.text if shape.text == "{bk}" and not parts else bracketed(base.text)
     squared = f"({base.text})" if " " in base.text else base.text
-    text = shape.text.replace("{b}^2", f"{squared}^2").replace(" * sqrt({k})", " * sqrt({k})" if parts else "")
+    text = shape.text.replace("{b}^2", f"{squared}^2")
+    if not parts:
+        text = text.replace(" * sqrt({k})", "").replace("({bk}) /", "{bk} /")
     for slot, filling in {
         "{bk}": table.write(choice, name),
         "{*k}": table.write(choice, "_")[1:],

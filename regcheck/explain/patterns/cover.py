@@ -5,7 +5,7 @@ stated, if chance is ruled out, and what it leaves gets another seed.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,7 @@ _FOR_A_PLAIN_VALUE = 1.5
 """What a count, a 0 or a 1 proves in each case, provided that no case is an exception."""
 _MOST_MISSES = 3
 _MOST_MISSES_IN_ALL = 20
+"""After so many fruitless seeds, each quantity gets one, in terms of R's fit alone."""
 _PROBED = 8
 
 
@@ -48,16 +49,18 @@ def formulas(
     for quantity, failing in by_quantity(differences).items():
         caused = {each: doubted[each] for each in rivals.get(quantity, ())}
         cover = _Cover(matching(run, quantity), caused, sequels, follows)
-        patience = _MOST_MISSES if misses < _MOST_MISSES_IN_ALL else 1
+        thorough = misses < _MOST_MISSES_IN_ALL
+        patience = _MOST_MISSES if thorough else 1
         for seed in sorted(failing, key=_how_special):
             # What follows from other values needs no formula of its own. It gets one if it can be the first.
             sources = follows[seed].sources if seed in follows else ()
             is_needless = sources and (cover.has_stated or any(each in unexplained for each in sources))
             if patience and seed in unexplained and not is_needless:
-                stated = cover.from_seed(seed, [each for each in failing if each in unexplained])
+                stated = cover.from_seed(seed, [each for each in failing if each in unexplained], thorough)
                 found |= stated
                 unexplained -= stated.keys()
-                patience, misses = patience - (not stated), misses + (not stated)
+                patience -= not stated
+                misses += not (stated or cover.has_stated)
     return found
 
 
@@ -78,23 +81,29 @@ class _Cover:
     ) -> None:
         self._caused, self._sequels, self._follows = caused, sequels, follows
         self._matches = [each for each in matches if not np.isnan(each.yours).all()]
-        self._views: dict[Observed, list[View]] = {}
+        self._views: dict[Observed, View] = {}
+        self._own_views: dict[Observed, list[View]] = {}
         self.has_stated = False
 
-    def _views_of(self, observed: Observed) -> list[View]:
+    def _views_of(self, observed: Observed) -> Iterator[View]:
         """In terms of R's fit, and then of the fit that holds the user's own values where those differ."""
         if observed not in self._views:
+            self._views[observed] = View(observed, observed.answered.core)
+        yield self._views[observed]
+        if observed not in self._own_views:
             is_open = observed.differing and observed not in self._follows and observed not in self._caused
             sources = all_before(observed) if is_open else ()
-            self._views[observed] = [View(observed, observed.answered.core)]
-            if sources and observed.under(held := self._sequels.holding(sources)) is not None:
-                self._views[observed].append(View(observed, held, sources))
-        return self._views[observed]
+            has_value = sources and observed.under(self._sequels.holding(sources)) is not None
+            self._own_views[observed] = [View(observed, self._sequels.holding(sources), sources)] if has_value else []
+        yield from self._own_views[observed]
 
-    def from_seed(self, seed: Observed, open_: Sequence[Observed]) -> dict[Observed, str]:
+    def from_seed(self, seed: Observed, open_: Sequence[Observed], thorough: bool) -> dict[Observed, str]:
+        by_core = seed.under(seed.answered.core)
+        if by_core is None or seed.reproduced_by(by_core):  # then a relation that changes nothing would seem to hold
+            return {}
         spaced = [*open_[:: max(1, len(open_) // _PROBED)], *list(self._caused)[:2]]
-        for which, view in enumerate(self._views_of(seed)):
-            probed = [self._views_of(each)[-which] for each in spaced]
+        for count, view in enumerate(islice(self._views_of(seed), 2 if thorough else 1), 1):
+            probed = [[*islice(self._views_of(each), count)][-1] for each in spaced]
             supports = [self._support(relation, open_) for relation in _relations(view, probed)]
             if sound := [each for each in supports if self._is_sound(each, open_)]:
                 widest = max(len(each.held) for each in sound)
@@ -105,7 +114,8 @@ class _Cover:
     def _held(self, relation: Relation, checks: Collection[Observed]) -> dict[Observed, tuple[View, Fulfilment]]:
         held = {}
         for check in checks:
-            fulfilled = ((view, fulfilment(relation, view)) for view in self._views_of(check))
+            views = islice(self._views_of(check), 1 if relation.must_be_general else 2)
+            fulfilled = ((view, fulfilment(relation, view)) for view in views)
             if first := next(((view, how) for view, how in fulfilled if how), None):
                 held[check] = first
         return held
