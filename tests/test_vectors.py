@@ -18,7 +18,7 @@ from regcheck.model.reference import Reference
 from regcheck.reports.vectors import expected_text
 from regcheck.results.vectors import line_up
 
-IDS = ["ad-spend", "duplicate-column", "saturated", "perfect-fit", "constant-response", "zero-weight", "missing-values"]
+IDS = ["constant-x", "constant-response"]
 PROBES = {
     "low": lambda low, high: low,
     "high": lambda low, high: high,
@@ -60,10 +60,19 @@ def assert_same_verdicts(cli, ranges, probe, row=0):
     return sum(differing.values())
 
 
-@pytest.mark.parametrize("probe", PROBES)
-def test_each_element_gets_the_verdict_of_compare(cli, probe):
-    failures = assert_same_verdicts(cli, exported(cli, IDS), PROBES[probe])
-    assert bool(failures) == (probe not in ("low", "high"))
+@pytest.mark.parametrize("row", [0, -1])
+@pytest.mark.parametrize("probe", ["low", "high"])
+def test_both_ends_of_every_range_pass(cli, probe, row):
+    ranges = exported(cli, [*IDS, "zero-weight", "missing-values", "saturated", "autocorrelated-100"])
+    assert len(ranges["autocorrelated-100", "durbin_watson_p_greater"][""]) == 2
+    assert assert_same_verdicts(cli, ranges, PROBES[probe], row) == 0
+
+
+@pytest.mark.parametrize(
+    ("probe", "row"), [("below", 0), ("above", -1), ("none", 0), ("zero", 0), ("infinite", 0)], ids=str
+)
+def test_each_element_outside_its_range_fails(cli, probe, row):
+    assert assert_same_verdicts(cli, exported(cli, IDS), PROBES[probe], row) > 100
 
 
 @pytest.mark.parametrize("probe", ["low", "above"])
