@@ -1,7 +1,7 @@
 """report.md: all that a maintainer needs, to paste into an issue."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from regcheck import __version__
 from regcheck.errors import counted, printable
@@ -42,6 +42,10 @@ def confirmation(finding: Finding, difference: Difference) -> str:
     return ""
 
 
+def in_words(traits: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(traits[:-1]), traits[-1]]))
+
+
 def clue(finding: Finding) -> str:
     """How the values relate to the right ones, where no cause is known."""
     for check, is_from_r, _ in finding.differences[:1]:
@@ -56,7 +60,7 @@ def _blocks(finding: Finding, implementation: str) -> Iterator[str]:
     shown = finding.differences[:MOST_CHECKS]
     yield f"# {escaped(implementation)}: {escaped(finding.headline)}"
     seen = f"regcheck saw this in {counted(len(finding.problems), 'problem')}"
-    seen += f", each with {' and '.join(finding.traits)}." if finding.traits else "."
+    seen += f", each with {in_words(finding.traits)}." if finding.traits else "."
     yield seen + (" Below is the smallest form that it could find." if finding.is_shrunk else "")
 
     yield "## The data"

@@ -7,7 +7,7 @@ from typing import Any
 
 from regcheck.errors import counted, listed, printable
 from regcheck.explain.catalogue import CAUSES
-from regcheck.fuzz.bug_report import clue, compared, confirmation
+from regcheck.fuzz.bug_report import clue, compared, confirmation, in_words
 from regcheck.fuzz.finding import Finding
 from regcheck.fuzz.r_script import fit_statements, stated
 from regcheck.fuzz.survey import Survey
@@ -124,7 +124,7 @@ def _details(finding: Finding, entry: dict[str, Any]) -> Iterator[str]:
     if cause:
         yield f"  {cause.explanation}"
     if finding.traits:
-        yield f"  Each has {' and '.join(finding.traits)}."
+        yield f"  Each has {in_words(finding.traits)}."
     if len(entry["r_code"]) <= _LONGEST_CODE:
         yield f"  {entry['r_code']}"
     else:

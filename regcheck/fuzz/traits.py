@@ -89,13 +89,13 @@ def _of_numbers(columns: Array, noun: str, constant: str, zero: str) -> Facts:
     size, steps = np.maximum(high, -low), np.diff(columns, axis=0)
     varies = low < high
     facts = {
-        constant: ~varies,
+        constant: ~varies & (len(columns) > 1),
         zero: size == 0,
         f"a {noun} of ones": ~varies & (low == 1),
         f"a {noun} of 0 and 1": varies & ((columns == 0) | (columns == 1)).all(axis=0),
         f"a {noun} of whole numbers": (columns == columns.round()).all(axis=0),
         f"a {noun} with a 0": (columns == 0).any(axis=0),
-        f"a {noun} with ties": (np.diff(np.sort(columns, axis=0), axis=0) == 0).any(axis=0),
+        f"a {noun} with ties": varies & (np.diff(np.sort(columns, axis=0), axis=0) == 0).any(axis=0),
         f"a {noun} with a negative value": low < 0,
         f"a negative {noun}": high < 0,
         f"a {noun} that sums to 0": varies & (columns.sum(axis=0) == 0),
