@@ -77,8 +77,9 @@ class Trial(Fit):
         """The positions that the core's own value covers. A variant may keep other rows than R."""
         rows = np.flatnonzero(self.complete)
         kept = self.case.kept._replace(complete=rows.tolist(), used=rows[self.used].tolist())
-        positions = QUANTITIES[quantity].axis.positions(length, self.case.model, kept)
-        if positions is None:
+        axis = QUANTITIES[quantity].axis
+        positions = axis.positions(length, self.case.model, kept)
+        if positions is None or length > self.case.size(axis):
             raise NotApplicableError("these values do not lie along R's axis")
         return positions
 

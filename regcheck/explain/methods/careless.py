@@ -34,5 +34,5 @@ CARELESS_SOLVERS = [
     *_by_inverse(_by_cholesky),
     _by_solving(lambda x, y: np.linalg.solve(x.T @ x, x.T @ y)),
     _by_solving(lambda x, y: np.linalg.pinv(x) @ y),
-    _by_solving(lambda x, y: np.linalg.lstsq(x, y, rcond=None)[0]),
+    _by_solving(lambda x, y: linalg.lstsq(x, y)[0]),
 ]

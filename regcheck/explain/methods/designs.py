@@ -40,6 +40,8 @@ def exchanged(problem: Problem) -> Problem:
 def reparameterised(problem: Problem, x: Array) -> Problem:
     """With other columns, of the same span or a part of it. New rows are carried over to them."""
     rows = problem.complete_rows()
+    if not (np.isfinite(x[rows]).all() and np.isfinite(problem.x[rows]).all()):  # LAPACK would print a complaint
+        raise NotApplicableError
     if problem.new_x is None:
         return problem._replace(x=x)
     return problem._replace(x=x, new_x=problem.new_x @ np.linalg.lstsq(problem.x[rows], x[rows], rcond=None)[0])

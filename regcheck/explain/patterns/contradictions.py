@@ -91,8 +91,8 @@ def _another_fit(coefficients: Observed, is_borne_out: bool) -> str | None:
         # b' V^-1 b is the same whatever the columns, as long as they span the same fit.
         ordered = np.array(vcov.yours)[np.argsort(vcov.positions)].reshape(len(yours), -1)
         b = yours[np.argsort(coefficients.positions)]
-        if np.isfinite(ordered).all():
-            wald = b @ np.linalg.lstsq(ordered, b, rcond=None)[0]
+        if np.abs(ordered).max() < 1e300:
+            wald = b @ np.linalg.pinv(ordered) @ b
             shift = np.linalg.norm(b - fit.coefficients) / np.linalg.norm(b)
             if abs(wald * fit.variance / np.sum(fit.solution.effects**2) - 1) < 1e-9 * min(float(shift), 1):
                 return "yours, with your vcov, is R's fit in another parameterisation"
