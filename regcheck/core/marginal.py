@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
+from scipy.linalg import lapack
 
 from regcheck.core.inference import Inference
 from regcheck.core.steps import step
@@ -23,8 +24,9 @@ class Marginal(Inference):
     def _sum_of_squares(self, term: int, without: Sequence[int] = ()) -> float:
         """What the fit loses with this term, once the others named are out."""
         columns = np.concatenate([self.term_columns[each] for each in (*without, term)])
-        directions = np.linalg.qr(self.solution.inverse[columns].T)[0][:, -len(self.term_columns[term]) :]
-        return float(np.sum((self.solution.effects @ directions) ** 2))
+        root = np.asarray(np.linalg.qr(self.solution.inverse[columns].T, mode="r"))
+        independent = lapack.dtrtrs(root, self.coefficients[columns], trans=1)[0]
+        return float(np.sum(independent[-len(self.term_columns[term]) :] ** 2))
 
     def _f(self, sum_sq: Array) -> Array:
         return np.append(sum_sq[:-1] / self.term_df / self.variance, np.nan)

@@ -7,7 +7,6 @@ from scipy.linalg import lapack, qr_delete
 
 from regcheck.model.problem import Array
 
-
 _CELLS_IN_CACHE = 50_000
 
 

@@ -10,9 +10,9 @@ from regcheck.model.model import Data, Model
 from regcheck.model.problem import Array, Problem
 from regcheck.model.quantities import QUANTITIES
 from regcheck.model.reference import Reference
-from regcheck.references import rules
 from regcheck.references.measured import Measured
 from regcheck.references.reference import differ, floats, reference_for
+from regcheck.references.unforeseeable import unforeseeable
 
 TIGHTEST_TOL = 1e-12
 _WIDE_MARGIN = 100
@@ -44,7 +44,7 @@ class ExactReferences(Mapping[str, Reference]):
         return self._known[name]
 
     def _reference(self, name: str, measured: Measured) -> Reference:
-        doubts = rules.unforeseeable(name, measured) if self._only_where_r_is_right else ()
+        doubts = unforeseeable(name, measured) if self._only_where_r_is_right else ()
         return reference_for(name, measured, None, doubts)
 
     def least_noise(self, name: str) -> Array:

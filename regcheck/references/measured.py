@@ -15,7 +15,7 @@ from regcheck.model.quantities import QUANTITIES, out_of_scope
 from regcheck.references.exact import ExactSolution
 from regcheck.references.nudged import NudgedSolution
 from regcheck.references.residual_checks import FEWEST_ROWS_TO_APPROXIMATE
-from regcheck.references.solution import Rows, lengths
+from regcheck.references.solution import Rows
 from regcheck.references.values import DURBIN_WATSON_P, Values
 
 NUDGES = 10
@@ -68,10 +68,6 @@ class Measured:
         """Whether rounding alone could give each element, so that a ratio to it means nothing. Not spread."""
         self.measure([name])
         return ~(np.abs(self._values[name]) > self._changes[name])
-
-    def condition(self) -> float:
-        """Of the kept columns, each scaled to length 1."""
-        return float(lengths(self._values["spreads"] * lengths(self.solution.triangle)))
 
     def measure(self, names: Iterable[str]) -> None:
         """Asking for many at once spares a large problem its refits, which are too big to keep."""

@@ -29,13 +29,14 @@ class NudgedSolution(Solution):
         scaled_x = x[rows.is_used] * rows.roots[:, None]
         scaled_y = y[rows.is_used] * rows.roots + self._nudges(y_sizes[rows.is_used] * rows.roots)
         basis, self.triangle = np.linalg.qr(scaled_x + self._nudges(scaled_x))
-        self.inverse = np.linalg.inv(self.triangle)
+        self.inverse = np.asarray(np.linalg.inv(self.triangle), float)
         self.effects = scaled_y @ basis
         self.coefficients = self.inverse @ self.effects
 
         # The results get rounding of their own, since the fit would follow any nudge to a row of leverage near 1.
         sizes = y_sizes + np.abs(x) @ np.abs(exact.coefficients)
         own = self._up_or_down(self._sizes_for(sizes[rows.is_used] * rows.roots))
+        self.shift = self._sign * float(np.median(np.abs(own)))
         self.residuals = y - x @ self.coefficients + self.blur(sizes)
         self.residuals[rows.is_used] = (scaled_y - basis @ self.effects + own) / rows.roots
         self.fitted = rows.y - self.residuals

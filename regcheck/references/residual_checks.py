@@ -22,7 +22,9 @@ class ResidualChecks:
 
     @property
     def residual_quantiles(self) -> Array:
-        return np.quantile(self.solution.residuals * np.sqrt(self.of.rows.weights), np.linspace(0, 1, 5))
+        # Among tied residuals the nudges average out, where a solver's errors need not.
+        weighted = self.solution.residuals * np.sqrt(self.of.rows.weights) + self.solution.shift
+        return np.quantile(weighted, np.linspace(0, 1, 5))
 
     @property
     def qq_line_intercept(self) -> float:
@@ -30,7 +32,7 @@ class ResidualChecks:
 
     @property
     def qq_line_slope(self) -> float:
-        return float(np.diff(self.residual_quantiles[[1, 3]])[0] / (2 * special().ndtri(0.75)))
+        return float(np.diff(self.residual_quantiles[[1, 3]])[0] / (2 * special().ndtri(0.75))) + self.solution.shift
 
     @property
     def qq_theoretical(self) -> Array:

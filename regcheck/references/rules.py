@@ -98,19 +98,3 @@ def swamped(name: str, values: Array, noise: Array) -> Doubt:
     elif (quantity.scaled_by_residuals and quantity.axis is not axes.CURVE) or name in (*_SHARES, "correlation", "vif"):
         mask |= NOISE_FACTOR * noise > np.maximum(np.abs(values), 1) / 2
     return mask, "rounding alone changes this value beyond recognition"
-
-
-def unforeseeable(name: str, measured: Measured) -> Iterator[Doubt]:
-    """Where R's packages err by amounts that only running them would show."""
-    family = name.partition("_")[0]
-    is_lmtest = name in ("durbin_watson", *DURBIN_WATSON_P, *_BREUSCH_PAGAN, "breusch_pagan_df")
-    if is_lmtest:
-        yield len(measured.kept.columns) < len(measured.model.columns), "lmtest goes wrong on aliased columns"
-    if name in DURBIN_WATSON_P:
-        yield len(measured.kept.used) < 100, "R's exact method for this p-value can be far off"
-    if name in DURBIN_WATSON_P or family in (*COVARIANCES, "type2", "type3", "vif"):
-        yield measured.condition() > 100, "R's packages lose digits on columns this close to dependent"
-    if family in COVARIANCES and not name.endswith("vcov"):
-        # sandwich takes a variance as a difference, which it can round to below 0.
-        errors = measured.exact(f"{family}_std_errors") / measured.exact("std_errors")
-        yield errors < 1e-3 * measured.condition(), "sandwich loses the digits of a variance this small"

@@ -59,6 +59,8 @@ class Solution:
     new_basis: Array
     """The new rows times the inverse."""
     moments: Moments
+    shift = 0.0
+    """How far rounding may move a weighted residual, up or down."""
 
     def blur(self, size: float | Array) -> float | Array:
         """What a subtraction of numbers of this size adds to its result. Nothing, in exact arithmetic."""
