@@ -7,6 +7,7 @@ import numpy as np
 from regcheck.core.estimate import without_aliased
 from regcheck.explain.methods.careless import CARELESS_SOLVERS
 from regcheck.explain.observed import Answered, Observed, Reproduction
+from regcheck.explain.storage import may_be_rounded
 from regcheck.judge.tolerance import EPSILON, NOISE_FACTOR
 from regcheck.model.problem import Array
 
@@ -78,9 +79,11 @@ class Carelessness:
         """Do the errors all but cancel in the fitted values? So does a common factor here, which is no such mark."""
         x, error = self._fit.system[0], self._error(coefficients, np.array(coefficients.expected))
         shares, moved = error / self._fit.coefficients, np.linalg.norm(x @ error)
-        is_common_factor = np.nanmax(shares) - np.nanmin(shares) < 1e-14
+        may_be_common_factor = np.nanmax(shares) - np.nanmin(shares) < 1e-14 or all(
+            map(may_be_rounded, coefficients.yours)
+        )
         cancels = moved < 1e-4 * np.linalg.norm(np.abs(x) @ np.abs(error))
-        return bool(cancels and not is_common_factor and moved < np.sqrt(self._fit.ss_total))
+        return bool(cancels and not may_be_common_factor and moved < np.sqrt(self._fit.ss_total))
 
     def _has_cancelled(self, difference: Observed) -> bool:
         """What a subtraction leaves of two large sums is a multiple of their last bit, which is about the error."""

@@ -22,13 +22,22 @@ def digits_written(cell: object) -> int:
     return len(number.as_tuple().digits) if number else 0
 
 
+def digits_needed(value: float) -> int:
+    return len(_decimal(value).normalize().as_tuple().digits)
+
+
+def may_be_rounded(value: float) -> bool:
+    """A double that nothing has rounded needs some 16 digits."""
+    return float(f"{value:.12g}") == value
+
+
 def by_rounding(value: Written) -> float | None:
     if isinstance(value.yours, Bound):
         return value.yours.limit if value.expected < value.yours.limit <= LOOSEST_BOUND else None
     if not math.isfinite(value.yours):
         return None
     excess = abs(value.yours - value.expected) - value.allowed
-    if excess > 1e-11 * abs(value.yours) and float(f"{value.yours:.12g}") != value.yours:  # far too many digits
+    if excess > 1e-11 * abs(value.yours) and not may_be_rounded(value.yours):
         return None
     # Trailing zeros only narrow the interval, so most values are settled without fetching them.
     if excess > half_unit(_decimal(value.yours).normalize()):

@@ -92,7 +92,8 @@ def difference_row(check: Check) -> list[str]:
     worst = check["worst"]
     name = check["quantity"] + (f"[{worst['label']}]" if worst["label"] else "")
     if "possible" in worst:
-        return [check["case"], name, _number(worst["yours"], 12), "-", "-", f"must be {worst['possible']}"]
+        note = "; ".join(filter(None, [f"must be {worst['possible']}", check.get("pattern")]))
+        return [check["case"], name, _number(worst["yours"], 12), "-", "-", note]
     digits = 6
     if isinstance(worst["yours"], float) and isinstance(worst["r"], float) and worst["r"]:
         gap = abs(worst["yours"] / worst["r"] - 1)

@@ -15,6 +15,8 @@ SCREEN = 60
 MOST_ROWS = 6
 MOST_CASES = 8
 _FLAG = "--accept {}"
+_EVER_BRIEFER = [(True, True, 12), (False, True, 8), (False, True, 5), (False, False, 5), (False, False, 2)]
+"""Whether to give the fixes, whether to leave blank lines, and how many patterns and hints to show."""
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "1;32", "33"
 _OUTCOME_STYLES = {"ok": _GREEN, "FAIL": _RED, "ERROR": _RED, "known": _YELLOW, "skip": _DIM, "-": _DIM}
@@ -155,8 +157,8 @@ class _Report:
             return blocks
         serious = [group for group in groups if group.kind != "convention"]
         conventions = self._conventions([group for group in groups if group.kind == "convention"])
-        for brevity in range(3):
-            blocks = [*self._serious(serious, brevity), conventions, [self.dim(self._how_to_see_more())]]
+        for form in _EVER_BRIEFER:
+            blocks = [*self._serious(serious, *form), conventions, [self.dim(self._how_to_see_more())]]
             if _height(blocks) <= room:
                 break
         return blocks
@@ -184,24 +186,20 @@ class _Report:
             self.dim(f"  {advice}"),
         ]
 
-    def _serious(self, groups: list[Group], brevity: int) -> list[Block]:
-        """The briefer forms drop the fixes, and then the blank lines and all but the largest groups of each kind."""
-        kinds = [group.kind for group in groups]
-        most = {kind: len(groups) if brevity < 2 or kind == "bug" else 3 for kind in kinds}
+    def _serious(self, groups: list[Group], with_fixes: bool, is_spaced: bool, most: int) -> list[Block]:
+        """Every bug, and at most so many groups of each other kind."""
         blocks = []
-        for at, group in enumerate(groups):
-            place = kinds[:at].count(group.kind)
-            if place < most[group.kind]:
-                text = group.explanation + (f" Fix: {group.fix}" if group.fix and not brevity else "")
+        for kind in dict.fromkeys(group.kind for group in groups):
+            members = [group for group in groups if group.kind == kind]
+            shown = members if kind == "bug" else members[:most]
+            for group in shown:
+                text = group.explanation + (f" Fix: {group.fix}" if group.fix and with_fixes else "")
                 first, *rest = _wrapped(f"{group.heading}: {text}", "")
-                heading = printable(group.heading)
-                blocks.append([self.bold(heading) + first.removeprefix(heading), *rest, _example(group.checks[0])])
-            elif place == most[group.kind]:
-                others = sum(len(each.checks) for each in groups[at:] if each.kind == group.kind)
-                blocks.append(
-                    [f"and {others:,} more " + ("with other patterns" if group.kind == "pattern" else "unexplained")]
-                )
-        return blocks if brevity < 2 else [[line for block in blocks for line in block]]
+                bold = self.bold(group.heading) + first.removeprefix(group.heading)
+                blocks.append([bold, *rest, _example(group.checks[0])])
+            if hidden := sum(len(group.checks) for group in members[len(shown) :]):
+                blocks[-1].append(f"and {hidden:,} more {'with other patterns' if kind == 'pattern' else kind}")
+        return blocks if is_spaced else [[line for block in blocks for line in block]]
 
     def _conventions(self, groups: list[Group]) -> Block:
         """As the lines of regcheck.toml that would accept them."""

@@ -58,7 +58,10 @@ def _slope_rounded(decimals: int) -> Variant:
 
 
 def _pairwise(by_correlation: bool) -> Variant:
-    return steps(coefficients=lambda fit, _: solvers.pairwise(fit, by_correlation))
+    return Variant(
+        {"coefficients": lambda fit, _: solvers.pairwise(fit, by_correlation)},
+        {"x_mean": lambda fit, _: np.nanmean(fit.problem.x[:, -1]), "y_mean": lambda fit, _: np.nanmean(fit.problem.y)},
+    )
 
 
 def _unweighted(name: str) -> Override:

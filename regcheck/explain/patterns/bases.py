@@ -78,6 +78,7 @@ _RELATIVES: dict[axes.Axis, dict[str, _Formula]] = {
         "-n * (log(2 * pi * sigma^2) + 1) / 2": lambda fit: -fit.n_obs * (np.log(2 * np.pi * fit.variance) + 1) / 2,
         "sum(residuals^2 / y)": lambda fit: np.sum(fit.residuals**2 / fit.y),
         "r_squared / (1 - r_squared)": lambda fit: np.divide(fit.r_squared, 1 - fit.r_squared),
+        "ss_regression + ss_residual": lambda fit: fit.ss_regression + fit.ss_residual,
         "PRESS": _press,
         "PRESS / TSS": lambda fit: _press(fit) / fit.ss_total,
         "the last coefficient": lambda fit: fit.coefficients[-1],

@@ -5,11 +5,15 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 import numpy as np
 
+from regcheck.core.estimate import without_aliased
 from regcheck.errors import listed
+from regcheck.explain.methods.solvers import through_the_means
 from regcheck.explain.observed import Answered, Observed, by_quantity, matching
 from regcheck.explain.patterns.cover import MARGIN
 from regcheck.explain.sequels import Sequel
 from regcheck.explain.traits import setting_apart
+from regcheck.judge.tolerance import EPSILON
+from regcheck.model.problem import Array
 
 _BEYOND_CHANCE = MARGIN + 1.5
 
@@ -83,19 +87,28 @@ _DESCRIPTIONS: list[tuple[Callable[[Observed], str | None], int]] = [
 
 def _another_fit(coefficients: Observed, is_borne_out: bool) -> str | None:
     """`is_borne_out` says that other values of the user's follow from these, so that they are no slip of the pen."""
-    fit, observed = coefficients.answered.core, coefficients.answered.observed
-    if len(coefficients.yours) != len(fit.coefficients) or not np.isfinite(coefficients.yours).all():
+    fit = coefficients.answered.core
+    yours = np.array(coefficients.yours)[np.argsort(coefficients.positions)]
+    if len(yours) != len(fit.coefficients) or not np.isfinite(yours).all():
         return None
-    yours = np.array(coefficients.yours)
-    if (vcov := observed.get("vcov")) and vcov.differing and len(vcov.yours) == len(yours) ** 2 > 1:
-        # b' V^-1 b is the same whatever the columns, as long as they span the same fit.
-        ordered = np.array(vcov.yours)[np.argsort(vcov.positions)].reshape(len(yours), -1)
-        b = yours[np.argsort(coefficients.positions)]
-        if np.abs(ordered).max() < 1e300:
-            wald = b @ np.linalg.pinv(ordered) @ b
-            shift = np.linalg.norm(b - fit.coefficients) / np.linalg.norm(b)
-            if abs(wald * fit.variance / np.sum(fit.solution.effects**2) - 1) < 1e-9 * min(float(shift), 1):
-                return "yours, with your vcov, is R's fit in another parameterisation"
-    if is_borne_out:
-        return "yours are not the least-squares coefficients, and your other values follow from them"
-    return None
+    if _has_the_same_wald(yours, coefficients.answered):
+        return "yours, with your vcov, is R's fit in another parameterisation"
+    usual = without_aliased(fit.coefficients)
+    if fit.problem.intercept and len(yours) > 1:
+        miss = abs(through_the_means(fit, yours[1:])[0] - yours[0]) + EPSILON * np.max(np.abs(fit.x) @ np.abs(yours))
+        if abs(yours[0] - usual[0]) > 10**_BEYOND_CHANCE * miss:
+            is_shrunk = np.std(fit.x @ yours) < np.std(fit.x @ usual)
+            slopes = "are shrunk, as by a penalty" if is_shrunk else "are not those of least squares"
+            return f"your fit passes through the means, but its slopes {slopes}"
+    return "yours are not the least-squares coefficients, and your other values follow from them" * is_borne_out or None
+
+
+def _has_the_same_wald(yours: Array, answered: Answered) -> bool:
+    """b' V^-1 b is the same whatever the columns, as long as they span the same fit."""
+    vcov, fit = answered.observed.get("vcov"), answered.core
+    if not (vcov and vcov.differing and len(vcov.yours) == len(yours) ** 2 > 1 and np.abs(vcov.yours).max() < 1e300):
+        return False
+    matrix = np.array(vcov.yours)[np.argsort(vcov.positions)].reshape(len(yours), -1)
+    ratio = yours @ np.linalg.pinv(matrix) @ yours * fit.variance / np.sum(fit.solution.effects**2)
+    shift = np.linalg.norm(yours - fit.coefficients) / np.linalg.norm(yours)
+    return bool(abs(ratio - 1) < 1e-9 * np.minimum(shift, 1))

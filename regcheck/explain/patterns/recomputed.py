@@ -7,6 +7,7 @@ import numpy as np
 
 from regcheck.core.solver import Solution
 from regcheck.errors import listed
+from regcheck.explain.catalogue.shared import each, the_rest
 from regcheck.explain.cause import Variant, refit, steps
 from regcheck.explain.methods import designs, solvers
 from regcheck.explain.patterns.relation import Relation, View
@@ -103,7 +104,7 @@ _WAYS = {
     "with the slope sd(y) / sd(x)": _with_slopes(lambda fit: np.sign(fit.sxy) * np.sqrt(np.divide(fit.syy, fit.sxx))),
     "with the slope of x on y, inverted": _with_slopes(lambda fit: np.divide(fit.syy, fit.sxy)),
     "with the total sum of squares about the unweighted mean": steps(
-        centre=lambda fit, _: fit.y.mean(), ss_regression=lambda fit, _: fit.ss_total - fit.ss_residual
+        centre=lambda fit, _: fit.y.mean(), ss_regression=the_rest
     ),
     "with the residuals left unweighted": steps(weighted_residuals=lambda fit, _: fit.residuals),
     "with rstandard for the residuals": steps(unweighted_residuals=lambda fit, _: fit.rstandard),
@@ -148,18 +149,17 @@ def recomputed(seed: View) -> Iterator[Relation]:
         for text in _PENALTIES:
             if 0 < (penalty := _penalty(yours, seed.fit, text)) < np.inf:
                 yield _relation(f"with a ridge penalty of {penalty:g} {text}", _ridge(text, penalty), _TRIES + 2)
-        if dropped := [name for name, value in zip(seed.fit.case.columns, yours, strict=True) if np.isnan(value)]:
-            yield _relation(
-                f"without the column{'s' * (len(dropped) > 1)} {listed(dropped)}", _without(*dropped), _TRIES
-            )
+        if dropped := [name for name, value in zip(seed.fit.case.columns, yours, strict=True) if not abs(value) > 0]:
+            yield _relation(f"without {listed(dropped)}", _without(tuple(dropped), as_zero=0 in yours), _TRIES)
 
 
 @lru_cache(64)
-def _without(*names: str) -> Variant:
+def _without(names: tuple[str, ...], as_zero: bool) -> Variant:
     def solution(fit: Trial, _: Solution) -> Solution:
         return solvers.on_columns(fit, [at for at, name in enumerate(fit.problem.columns) if name not in names])
 
-    return steps(solution=solution, ss_regression=lambda fit, _: fit.ss_total - fit.ss_residual)
+    zeros = each("coefficients std_errors vcov", lambda _, values: np.nan_to_num(values)).reports if as_zero else {}
+    return Variant({"solution": solution, "ss_regression": the_rest}, zeros)
 
 
 def _relation(text: str, variant: Variant, tries: float) -> Relation:
@@ -188,5 +188,5 @@ def _penalty(yours: Array, fit: Trial, kind: str) -> float:
 def _ridge(kind: str, penalty: float) -> Variant:
     return steps(
         solution=lambda fit, _: solvers.by_ridge(fit, penalty * _PENALTIES[kind](fit)),
-        ss_regression=lambda fit, _: fit.ss_total - fit.ss_residual,
+        ss_regression=the_rest,
     )

@@ -14,9 +14,6 @@ from regcheck.judge.tolerance import EPSILON
 from regcheck.model import axes
 from regcheck.model.problem import Array, NotApplicableError
 
-_DIGITS_OF_A_DOUBLE = 13
-"""A value written with fewer may have been rounded."""
-
 
 class View:
     """One check, beside the fit in whose terms a relation is stated: R's, or one that holds values of the user's."""
@@ -53,8 +50,7 @@ class View:
     def is_rounded(self) -> bool:
         observed = self.observed
         return not observed.is_plain and all(
-            float(f"{observed.yours[at]:.{_DIGITS_OF_A_DOUBLE - 1}g}") == observed.yours[at]
-            for at in observed.differing[:8]
+            storage.may_be_rounded(observed.yours[at]) for at in observed.differing[:8]
         )
 
     @cached_property
@@ -123,9 +119,12 @@ def fulfilment(relation: Relation, view: View) -> Fulfilment | None:
 
 
 def _most_proved_by(value: float) -> float:
-    """Rounding error is often a small multiple of a power of two, and so a simple fraction of any other such."""
-    significand = abs(float(value).as_integer_ratio()[0]) if np.isfinite(value) and value else 1
-    return 2 + 0.3 * (significand // (significand & -significand)).bit_length()
+    """A number with few digits, or with few bits as rounding error often has, is some simple fraction by chance."""
+    if not (np.isfinite(value) and value):
+        return 0.0
+    significand = abs(float(value).as_integer_ratio()[0])
+    bits = (significand // (significand & -significand)).bit_length()
+    return min(2 + 0.3 * bits, 1 + storage.digits_needed(value))
 
 
 def in_part(relation: Relation, seed: View) -> Iterator[Relation]:
