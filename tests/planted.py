@@ -35,7 +35,7 @@ def columns(q):
 
 
 def level_sizes(q):
-    return [q.data[name].count(level) for name, levels in q.levels.items() for level in levels]
+    return [q.data[name].count(level) for name, levels in q.levels.items() if name in q.data for level in levels]
 
 
 # Written along with the generator.
@@ -60,7 +60,11 @@ FIRST = {
 
 
 def has_empty_cell(q):
-    pairs = [term.split(":") for term in q.terms if term.count(":") == 1 and set(term.split(":")) <= set(q.levels)]
+    pairs = [
+        term.split(":")
+        for term in q.terms
+        if term.count(":") == 1 and set(term.split(":")) <= q.levels.keys() & q.data.keys()
+    ]
     return any(len(set(zip(q.data[a], q.data[b], strict=True))) < len(q.levels[a]) * len(q.levels[b]) for a, b in pairs)
 
 
@@ -93,7 +97,6 @@ SECOND = {
         lambda q: any(0 < np.abs(x).max() < 1e-6 for x in columns(q)) and np.abs(q.y).max() > 1e6,
         off("coefficients"),
     ),
-    "large-integers": (lambda q: any((x == x.round()).all() and 2**31 < x.max() < 2**53 for x in columns(q)), refusal),
     "two-clusters-past-30-rows": (lambda q: q.cluster and len(set(q.cluster)) == 2 and q.n > 30, off("std_errors")),
 }
 

@@ -83,23 +83,22 @@ def _check(arguments: Namespace, out: Path) -> None:
 
 
 def _findings(survey: Survey, examiner: Examiner, out: Path, stop: _Stop) -> tuple[list[Finding], int]:
-    """Also counts the problems that turn out to be no fault, since R gives the same."""
-    outcomes = survey.having("judged", "error")
-    if not any(outcome.failure for outcome in outcomes):
-        return [], 0
-    hunt = Hunt(examiner, outcomes)
-    with stop.allowed(), console.progress("Shrinking faults") as progress:
-        if not stop.is_asked:
-            hunt.shrink(progress)
-    faults, findings, same_as_r = hunt.faults(), list[Finding | None](), set[str]()
-    with console.progress("Confirming faults") as progress:
-        while len(findings) < len(faults):
-            progress(len(findings), len(faults))
-            fault, members = faults[len(findings)]
-            with stop.allowed():
-                findings.append(finding := finding_of(fault, members, examiner, out, ask_r=not stop.is_asked))
-                same_as_r |= {member.id for member in members}.difference(finding.problems if finding else ())
-    return list(filter(None, findings)), len(same_as_r)
+    """Also counts the problems that turn out to be no fault, since R gives the same values."""
+    outcomes, findings = survey.having("judged", "error"), list[Finding | None]()
+    failing = [outcome for outcome in outcomes if outcome.symptoms]
+    # A fault that R withdraws may have hidden another, so the run passes only when no failure is left.
+    while not any(findings) and any(outcome.symptoms for outcome in failing):
+        hunt = Hunt(examiner, outcomes)
+        with stop.allowed(), console.progress("Shrinking faults") as progress:
+            if not stop.is_asked:
+                hunt.shrink(progress)
+        faults, findings = hunt.faults(), []
+        with console.progress("Confirming faults") as progress:
+            while (done := len(findings)) < len(faults):
+                progress(done, len(faults))
+                with stop.allowed():
+                    findings.append(finding_of(*faults[done], examiner, out, ask_r=not stop.is_asked))
+    return list(filter(None, findings)), sum(not outcome.symptoms for outcome in failing)
 
 
 def _save(finding: Finding, folder: Path, implementation: str) -> None:

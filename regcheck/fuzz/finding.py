@@ -2,8 +2,7 @@
 
 import json
 import os
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
@@ -17,6 +16,7 @@ from regcheck.fuzz.shrink import fingerprint
 from regcheck.fuzz.specimen import case_of
 from regcheck.fuzz.symptoms import Symptom, error_line
 from regcheck.model.case import About, Case
+from regcheck.model.quantities import QUANTITIES
 from regcheck.results.answers import Results
 from regcheck.results.sources import Source
 from regcheck.store.data import data_text
@@ -54,54 +54,57 @@ def finding_of(
     fault: Fault, members: Sequence[Outcome], examiner: Examiner, out: Path, *, ask_r: bool
 ) -> Finding | None:
     """None if R gives the implementation's values, in the smallest form and in every problem behind it."""
-    left = sorted(members, key=lambda outcome: outcome.cells)
-    for outcome in dict.fromkeys([fault.example, *left]):
-        if finding := _finding(fault, outcome, left, examiner, out, ask_r):
-            return finding
-        left = [other for other in left if other is not outcome]
+    symptom = fault.symptom
+    for outcome in (fault.example, *sorted(members, key=lambda member: member.cells)):
+        if symptom not in outcome.symptoms:
+            continue
+        headline = _headline(symptom, outcome)
+        case = _named_case(symptom, outcome, out, About(f"Found by regcheck fuzz; catches this: {headline}", ["fuzz"]))
+        results = Source("the adapter's answers", _under(case.id, outcome))
+        checks = {check["quantity"]: check for own in outcome.symptoms.values() for check in own}
+        opinion = opinion_on(case, list(checks)) if ask_r else None
+        differences = _differences(case, results, checks, opinion, examiner)
+        for name in checks.keys() - differences.keys():
+            outcome.clear(name)
+        if symptom in outcome.symptoms:
+            shown = [symptom, *(other for other in outcome.symptoms if other.is_vague and symptom.kind == "value")]
+            names = dict.fromkeys(check["quantity"] for each in shown for check in outcome.symptoms[each])
+            return Finding(
+                case,
+                results,
+                symptom,
+                headline,
+                problems=[member.id for member in members if member.symptoms],
+                traits=fault.condition.traits if fault.condition.rate >= SHARP and len(members) > 2 else (),
+                differences=[differences[name] for name in names],
+                error=outcome.failure.error if outcome.failure and symptom.kind == "error" else "",
+                opinion=opinion,
+                is_shrunk=outcome not in members,
+            )
     return None
 
 
-def _finding(
-    fault: Fault, outcome: Outcome, members: Sequence[Outcome], examiner: Examiner, out: Path, ask_r: bool
-) -> Finding | None:
-    assert outcome.failure is not None
-    headline = _headline(fault.symptom, outcome)
-    case = _named_case(
-        fault.symptom, outcome, out, About(f"Found by regcheck fuzz; catches this: {headline}", ["fuzz"])
-    )
-    results = Source("the adapter's answers", _under(case.id, outcome))
+def _differences(
+    case: Case, results: Source, checks: Mapping[str, Check], opinion: Opinion | None, examiner: Examiner
+) -> dict[str, Difference]:
+    """Leaves out each quantity in which R sides with the implementation."""
+    differences = {name: Difference(check, check.get("by_r", True)) for name, check in checks.items()}
+    if opinion is None:
+        return differences
     suite = Suite(holding=[case])
     rules = examiner.rules_for(suite)
-    judgement = Judgement(suite, [case.id], Results([results], suite, [case.id]), rules, count_missing=False)
-    shown = [fault.symptom, *(other for other in outcome.symptoms if other.is_vague and fault.symptom.kind == "value")]
-    checks = {check["quantity"]: check for symptom in shown for check in outcome.symptoms[symptom]}
-    opinion = opinion_on(case, list(checks)) if ask_r else None
-    differences = []
-    for name, check in checks.items():
+    judgement = Judgement(suite, suite.ids, Results([results], suite, suite.ids), rules, count_missing=False)
+    for name in checks.keys() & opinion.values.keys():
         wrong = wrong_values(judgement, case.id, name)
-        if not opinion or name not in opinion.values or not wrong:
-            differences.append(Difference(check, check.get("by_r", True)))
-        elif not r_gives(opinion, case, name, wrong, rules.rtol):
-            at = next(iter(wrong))
-            confirms = "possible" not in check["worst"]
-            confirms &= r_gives(opinion, case, name, {at: case.references[name].values[at]}, rules.rtol)
-            differences.append(Difference(check, confirms, None if confirms else float(opinion.values[name][at])))
-    if fault.symptom.kind != "error" and not any(each.check in outcome.symptoms[fault.symptom] for each in differences):
-        return None
-    is_telling = fault.condition.rate >= SHARP and fault.problems.bit_count() > 2
-    return Finding(
-        case,
-        results,
-        fault.symptom,
-        headline,
-        [member.id for member in members],
-        fault.condition.traits if is_telling else (),
-        differences,
-        outcome.failure.error if fault.symptom.kind == "error" else "",
-        opinion,
-        all(outcome is not member for member in members),
-    )
+        if wrong and r_gives(opinion, case, name, wrong, rules.rtol):
+            del differences[name]
+            continue
+        axis, worst = QUANTITIES[name].axis, checks[name]["worst"]
+        at = next(at for at in range(case.size(axis)) if case.label(axis, at) == worst["label"])
+        exact = {at: case.references[name].values[at]}
+        confirms = "possible" not in worst and r_gives(opinion, case, name, exact, rules.rtol)
+        differences[name] = Difference(checks[name], confirms, None if confirms else float(opinion.values[name][at]))
+    return differences
 
 
 def _headline(symptom: Symptom, outcome: Outcome) -> str:
@@ -119,7 +122,7 @@ def _under(id: str, outcome: Outcome) -> bytes:
 
 def _named_case(symptom: Symptom, outcome: Outcome, out: Path, about: About) -> Case:
     """The same fault gets the same name again, and no name is that of something else in the folder."""
-    stem = "error" if symptom.kind == "error" else re.sub("_", "-", symptom.name)
+    stem = "error" if symptom.kind == "error" else symptom.name.replace("_", "-")
     content = fingerprint(outcome.draft) + repr(symptom).encode() + _under("", outcome).partition(b'"regcheck_run"')[0]
     for attempt in count():
         id = f"{stem}-{sha256(content + bytes(attempt)).hexdigest()[:4]}"

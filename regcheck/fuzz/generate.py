@@ -15,7 +15,7 @@ from regcheck.model.problem import Array
 _NUMERIC_VARIABLES = {(1, 1): 47, (2, 2): 20, (3, 4): 16, (5, 15): 10, (16, 32): 4, (33, 48): 2.2, (65, 70): 0.4}
 _FACTORS = {0: 72, 1: 17, 2: 9.5, 3: 1.5}
 _LEVELS = {(2, 2): 8, (3, 3): 6, (4, 7): 4, (8, 14): 1.5, (15, 36): 1}
-_SPARE_ROWS = {None: 24, (2, 6): 25, (7, 30): 33, (31, 130): 11, (131, 1000): 4.8, (1001, 4000): 1.6, (4100, 5200): 0.6}
+_SPARE_ROWS = {None: 24, (2, 6): 25, (7, 30): 33, (31, 130): 11, (131, 1000): 4.8, (1001, 4000): 1.6, (4100, 6400): 0.6}
 """Beyond the count of columns. None is for about as many rows as columns, or fewer."""
 # Where blocked code and lookup tables change their ways.
 _ROUND_SIZES = (8, 10, 16, 20, 30, 32, 50, 64, 100, 128, 200, 256, 500, 512, 1000, 1024, 2048, 4096, 5000)
@@ -34,6 +34,8 @@ def drafts(seed: int, number: int) -> Iterator[Draft]:
 def _draft(chance: Chance) -> Draft:
     numeric, counts, terms, intercept, n = _shape(chance)
     data = dict(zip(numeric, _numbers(chance, len(numeric), n), strict=True))
+    if numeric and not intercept and chance.happens(0.1):  # as users add an intercept by hand
+        data[chance.one_of(numeric[0], numeric[-1])] = np.ones(n)
     data |= {name: columns.groups(chance, n, count) for name, count in counts.items()}
     draft = Draft(data, terms, frozenset(counts), intercept)
     is_related = chance.happens(0.55)
@@ -121,10 +123,10 @@ def _arranged(chance: Chance, draft: Draft) -> Draft:
         repeats = np.array(columns.some_rows(chance, n))
         rows[repeats] = chance.one_of(repeats - 1, chance.permutation(n)[: len(repeats)])
         rows = chance.one_of(rows, rows, rows, np.arange(n) // 2)
-    if chance.happens(0.24):
+    if chance.happens(0.27):
         first, last = (draft.numeric or draft.variables or [RESPONSE])[0], [RESPONSE, *draft.variables][-1]
         key = draft.data[chance.one_of(first, first, first, last, RESPONSE)]
-        rows = rows[np.argsort(key[rows], kind="stable")][:: chance.one_of(1, -1)]
+        rows = rows[np.argsort(key[rows], kind="stable")][:: chance.one_of(1, -1, -1)]
     return draft.with_rows(rows)
 
 

@@ -39,6 +39,14 @@ class Outcome:
     def symptoms(self) -> Symptoms:
         return self.failure.symptoms if self.failure else {}
 
+    def clear(self, quantity: str) -> None:
+        """Its values have turned out to be right."""
+        self.verdicts[quantity] = "match"
+        for symptom, checks in list(self.symptoms.items()):
+            checks[:] = [check for check in checks if check["quantity"] != quantity]
+            if not checks and symptom.kind != "error":
+                del self.symptoms[symptom]
+
     @cached_property
     def traits(self) -> frozenset[str]:
         if self.given:

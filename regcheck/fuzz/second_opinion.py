@@ -44,9 +44,9 @@ def r_gives(opinion: Opinion, case: Case, name: str, values: Mapping[int, float]
 
 
 def wrong_values(judgement: Judgement, id: str, name: str) -> dict[int, float]:
-    """By position, with the one that the check shows first."""
+    """By position."""
     wrong = {at: each.yours for at, each in judgement.impossible.get((id, name), {}).items()}
     if (comparison := judgement.comparisons[id].get(name)) and comparison.differing:
         positions, yours, *_ = comparison.elements
-        wrong |= {positions[index]: yours[index] for index in (comparison.worst, *comparison.differing)}
+        wrong |= {positions[index]: yours[index] for index in comparison.differing}
     return wrong
