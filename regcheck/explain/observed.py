@@ -78,6 +78,13 @@ class Observed:
     def _cells(self) -> dict[int, object]:
         return self.answered.cells(self.quantity)
 
+    @cached_property
+    def _noise_of_sharing(self) -> float:
+        """A solver that keeps an aliased column spreads the rounding of its largest estimate over all of them."""
+        if self.quantity != "coefficients" or not any(map(math.isnan, self.expected)):
+            return 0.0
+        return EPSILON * max((abs(value) for value in self.yours if math.isfinite(value)), default=0.0)
+
     def cell(self, index: int) -> object:
         return self._cells[self.positions[index]]
 
@@ -122,6 +129,8 @@ class Observed:
         """0 if this element agrees with the value, what storage could do to it if that suffices, and else None."""
         yours, tolerance = self.yours[index], self.tolerance
         noise = noise_factor * _noise_at(value, self.expected[origin], self.noise[origin])
+        if value != self.expected[origin]:
+            noise = max(noise, self._noise_of_sharing)
         if yours == 0 and not tolerance.is_p_value:  # what cancels to 0 keeps the noise of what it was
             noise = max(noise, self.noise[origin])
         if tolerance.agree(yours, value, noise):

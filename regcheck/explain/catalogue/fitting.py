@@ -65,7 +65,7 @@ def _pairwise(by_correlation: bool) -> Variant:
 
 
 def _unweighted(name: str) -> Override:
-    return lambda fit, _: fit.vary(weights=None).work_out(name)
+    return lambda fit, _: designs.unweighted(fit).work_out(name)
 
 
 def _less_intercept(_: Trial, values: Any) -> Any:
@@ -128,7 +128,7 @@ CAUSES = [
           "Pass the weights to the fit, and to whatever computes these quantities.",
           [refit(lambda p: p._replace(weights=None)),
            steps(weights=lambda _, weights: np.ones_like(weights), ss_regression=the_rest),
-           steps(effects=lambda fit, _: fit.vary(weights=None).effects_in_order(fit.column_order)),
+           steps(effects=lambda fit, _: designs.unweighted(fit).effects_in_order(fit.column_order)),
            reports(**{name: _unweighted(name) for name in _SEPARATELY_COMPUTED.split()})],
           when=is_weighted, witnesses=THE_FIT),
     Cause("weights-squared", "convention",
@@ -154,13 +154,16 @@ CAUSES = [
           "Scale the columns to unit length before solving, or lower the cut-off.",
           [refit(lambda p: p._replace(tol=1e-7)), refit(lambda p: p._replace(tol=1e-4)),
            *(_solved(_svd(centred), dropped) for dropped in range(1, 9) for centred in (False, True)),
+           _solved(lambda fit, rank: solvers.above_cutoff(fit, rank, 1e-15, centred=False)),
+           _solved(lambda fit, rank: solvers.above_cutoff(fit, rank, 2.0**-52 * max(fit.x.shape), centred=False)),
+           _solved(lambda fit, rank: solvers.above_cutoff(fit, rank, 1e-6, centred=True)),
            *(_solved(_pivoted, dropped) for dropped in (1, 2, 3))],
           when=lambda fit: solvers.is_ill_conditioned(fit), witnesses=THE_MODEL, sporadic=True, rare=True),
     Cause("ridge-penalty", "bug",
           "R minimises the sum of squares alone; yours adds a ridge penalty of 1 times each squared slope.",
           "Set the penalty to 0, or use the library's plain least squares.",
           [steps(solution=lambda fit, _: solvers.by_ridge(fit, solvers.slopes_only(fit)), ss_regression=the_rest)],
-          witnesses=THE_MODEL, rare=True),
+          when=lambda fit: solvers.feels_a_penalty(fit), witnesses=THE_MODEL, rare=True),
     Cause("missing-pairwise", "bug",
           "R drops a row that has any missing value; yours drops missing values from each mean or covariance apart.",
           "Drop incomplete rows before anything is computed.",

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import linalg
 
 from regcheck.explain.cause import Variant, steps
+from regcheck.explain.methods.solvers import finite
 from regcheck.model.problem import Array
 
 
@@ -29,7 +30,7 @@ def _by_cholesky(gram: Array) -> Array:
 
 CARELESS_SOLVERS = [
     *_by_inverse(np.linalg.inv),
-    *_by_inverse(np.linalg.pinv),
+    *_by_inverse(lambda gram: np.linalg.pinv(finite(gram))),
     *_by_inverse(linalg.inv),
     *_by_inverse(_by_cholesky),
     _by_solving(lambda x, y: np.linalg.solve(x.T @ x, x.T @ y)),

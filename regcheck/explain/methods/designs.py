@@ -5,6 +5,8 @@ from functools import reduce
 
 import numpy as np
 
+from regcheck.core.model import Fit
+from regcheck.explain.methods.solvers import finite
 from regcheck.explain.trial import Trial
 from regcheck.model.model import variables_in
 from regcheck.model.problem import Array, NotApplicableError, Problem
@@ -31,6 +33,11 @@ def in_single_precision(problem: Problem) -> Problem:
     return problem._replace(x=stored(problem.x), y=stored(problem.y), weights=weights, new_x=new_x)
 
 
+def unweighted(fit: Fit) -> Fit:
+    """On the same rows, although some may be incomplete only for want of a weight."""
+    return fit.vary(weights=None, y=np.where(fit.complete, fit.problem.y, np.nan))
+
+
 def exchanged(problem: Problem) -> Problem:
     x = problem.x.copy()
     x[:, -1] = problem.y
@@ -40,11 +47,11 @@ def exchanged(problem: Problem) -> Problem:
 def reparameterised(problem: Problem, x: Array) -> Problem:
     """With other columns, of the same span or a part of it. New rows are carried over to them."""
     rows = problem.complete_rows()
-    if not (np.isfinite(x[rows]).all() and np.isfinite(problem.x[rows]).all()):  # LAPACK would print a complaint
-        raise NotApplicableError
     if problem.new_x is None:
         return problem._replace(x=x)
-    return problem._replace(x=x, new_x=problem.new_x @ np.linalg.lstsq(problem.x[rows], x[rows], rcond=None)[0])
+    return problem._replace(
+        x=x, new_x=problem.new_x @ np.linalg.lstsq(finite(problem.x[rows]), finite(x[rows]), rcond=None)[0]
+    )
 
 
 def standardised(problem: Problem, ddof: int | None, response: bool = False) -> Problem:

@@ -10,6 +10,13 @@ from regcheck.explain.trial import Trial
 from regcheck.model.problem import Array, NotApplicableError
 
 
+def finite(matrix: Array) -> Array:
+    """LAPACK's SVD prints a complaint on standard output if it is given anything else."""
+    if not np.isfinite(matrix).all():
+        raise NotApplicableError
+    return matrix
+
+
 def is_ill_conditioned(fit: Trial) -> bool:
     return bool(np.linalg.norm(fit.system[0]) * np.sqrt(np.nansum(fit.solution.inverse**2)) > 1e4)
 
@@ -30,6 +37,28 @@ def by_svd(fit: Trial, rank: int, centred: bool) -> Solution:
     return Solution(basis, inverse, y @ basis, inverse @ (y @ basis))
 
 
+def singular_values(fit: Trial, centred: bool) -> Array:
+    x = fit.system[0]
+    if centred and fit.problem.intercept:
+        x = x[:, 1:] - np.outer(x[:, 0], x[:, 0] @ x[:, 1:] / (x[:, 0] @ x[:, 0]))
+    return np.asarray(np.linalg.svd(finite(x), compute_uv=False))
+
+
+def above_cutoff(fit: Trial, usual_rank: int, share: float, centred: bool) -> Solution:
+    """Within the directions whose singular values pass this share of the largest."""
+    values = singular_values(fit, centred)
+    rank = int(np.sum(values > share * values.max())) + centred
+    if rank >= usual_rank:
+        raise NotApplicableError
+    return by_svd(fit, rank, centred)
+
+
+def feels_a_penalty(fit: Trial) -> bool:
+    """Otherwise a penalty of 1 leaves each direction alone or wipes it out, just as a cut-off would."""
+    values = singular_values(fit, centred=True)
+    return bool(np.any((values > 1e-3) & (values < 1e4)))
+
+
 def by_scaled_svd(fit: Trial, rank: int, powers_of_two: bool) -> Solution:
     """The same after scaling each column: to unit length, or by a power of two to an absolute sum of at most 1."""
     x, y = fit.system
@@ -41,7 +70,7 @@ def by_scaled_svd(fit: Trial, rank: int, powers_of_two: bool) -> Solution:
 
 
 def _truncated(x: Array, rank: int) -> tuple[Array, Array]:
-    left, singular, right = np.linalg.svd(x, full_matrices=False)
+    left, singular, right = np.linalg.svd(finite(x), full_matrices=False)
     if rank < 1 or singular[rank:].max(initial=0) > 1e-4 * singular[0]:  # no library cuts this deep
         raise NotApplicableError
     return left[:, :rank], right[:rank].T / singular[:rank]

@@ -64,11 +64,12 @@ def formulas(
     return found
 
 
-def _how_special(difference: Observed) -> tuple[bool, bool, bool, int]:
+def _how_special(difference: Observed) -> tuple[bool, bool, bool, bool, int]:
     """A good seed has digits to spare, and small n, on which expressions in n differ most."""
     case, at = difference.answered.case, difference.worst
     is_noisy = not difference.noise[at] <= 1e-13 * abs(difference.expected[at])
-    return difference.is_plain, is_noisy, len(case.kept.used) < len(case.columns) + 7, len(case.kept.used)
+    is_tight = len(case.kept.used) < len(case.columns) + 7
+    return difference.is_plain, difference.is_slight, is_noisy, is_tight, len(case.kept.used)
 
 
 class _Cover:

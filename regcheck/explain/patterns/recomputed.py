@@ -6,7 +6,6 @@ from functools import lru_cache
 import numpy as np
 
 from regcheck.core.solver import Solution
-from regcheck.errors import listed
 from regcheck.explain.catalogue.shared import each, the_rest
 from regcheck.explain.cause import Variant, refit, steps
 from regcheck.explain.methods import designs, solvers
@@ -149,22 +148,30 @@ def recomputed(seed: View) -> Iterator[Relation]:
         for text in _PENALTIES:
             if 0 < (penalty := _penalty(yours, seed.fit, text)) < np.inf:
                 yield _relation(f"with a ridge penalty of {penalty:g} {text}", _ridge(text, penalty), _TRIES + 2)
-        if dropped := [name for name, value in zip(seed.fit.case.columns, yours, strict=True) if not abs(value) > 0]:
-            yield _relation(f"without {listed(dropped)}", _without(tuple(dropped), as_zero=0 in yours), _TRIES)
+        if not (np.abs(yours) > 0).all():
+            yield _relation("without the columns for which you have 0 or no number", _without_yours, _TRIES)
+
+
+def _without_yours(view: View) -> Variant:
+    coefficients = view.observed.answered.observed.get("coefficients")
+    if coefficients is None:
+        raise NotApplicableError
+    pairs = zip(coefficients.positions, coefficients.yours, strict=True)
+    return _without(frozenset(at for at, value in pairs if not abs(value) > 0), as_zero=0 in coefficients.yours)
 
 
 @lru_cache(64)
-def _without(names: tuple[str, ...], as_zero: bool) -> Variant:
+def _without(dropped: frozenset[int], as_zero: bool) -> Variant:
     def solution(fit: Trial, _: Solution) -> Solution:
-        return solvers.on_columns(fit, [at for at, name in enumerate(fit.problem.columns) if name not in names])
+        return solvers.on_columns(fit, [at for at in range(fit.x.shape[1]) if at not in dropped])
 
     zeros = each("coefficients std_errors vcov", lambda _, values: np.nan_to_num(values)).reports if as_zero else {}
     return Variant({"solution": solution, "ss_regression": the_rest}, zeros)
 
 
-def _relation(text: str, variant: Variant, tries: float) -> Relation:
+def _relation(text: str, variant: Variant | Callable[[View], Variant], tries: float) -> Relation:
     def predict(view: View) -> Array:
-        values = view.observed.under(view.fit.under(variant))
+        values = view.observed.under(view.fit.under(variant if isinstance(variant, Variant) else variant(view)))
         if values is None:
             raise NotApplicableError
         return values
