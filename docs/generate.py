@@ -12,9 +12,11 @@ INTRODUCTIONS = {
     "cases": "`regcheck show CASE` prints a case's reference, with the source and licence of its data. Ids are "
     "permanent.",
     "quantities": "In the R column, `fit` is the case's `lm` call, `new` its new rows, `y` the response and `x` the "
-    "only predictor. `dwtest` and `bptest` come from lmtest. [Results](results.md) says how to write each axis.",
+    "only predictor. `level`, `cluster` and `lag` are as in the case's [request](adapters.md). "
+    "[Results](results.md) says how to write each axis.",
     "causes": "A **bug** is wrong and a **convention** is a defensible other choice. Both fail until they are "
-    "accepted. An **improvement** always passes. [Judging](judging.md#causes) says when a cause is named.",
+    "accepted. An **improvement** always passes. [Explaining](explaining.md#causes) says when a cause is named, "
+    "and the [scoreboard](scoreboard.md) is where each was seen.",
 }
 
 

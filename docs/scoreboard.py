@@ -6,78 +6,21 @@ Run it with `tox -e docs`.
 import json
 import platform
 import re
-import subprocess
-import sys
 import tempfile
 import textwrap
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from libraries import build
+from bugs import WRITTEN_BY, bug_link, bug_sections, bugs_page, paragraph
+from libraries import ROOT, Score, build
 
 import regcheck
-from regcheck.errors import counted
 from regcheck.model.model import DEFAULT_TOL
 from regcheck.reports import differences
 from regcheck.reports.markdown import escaped, markdown_table
 
-ROOT = Path(__file__).parent.parent
-WRITTEN_BY = "<!-- Written by docs/scoreboard.py. -->"
 KINDS = ["Bug", "Convention", "Pattern", "Unexplained"]
-
-
-def record_of(*words):
-    ran = subprocess.run([sys.executable, "-m", "regcheck", *words], cwd=ROOT, capture_output=True, text=True)
-    if ran.returncode not in (0, 1):
-        raise SystemExit(f"{words}: {ran.stderr}")
-    record = json.loads(ran.stdout)
-    if record["faults"]:
-        raise SystemExit(f"{words}: {record['faults'][0]}")
-    return record
-
-
-class Score:
-    """One library on the bundled cases."""
-
-    def __init__(self, name, command):
-        self.name, self.command = name, command
-        self.record = record_of("run", "--json", *command)
-        self.title = self.record["implementation"]
-        self.differing = [check for check in self.record["checks"] if check["verdict"] == "mismatch"]
-        self.causes = {cause["id"]: cause for cause in self.record["causes"]}
-        self.counts = Counter(id for check in self.differing for id in check["causes"])
-        self.errors = [case for case in self.record["cases"] if case["status"] == "error"]
-
-    def causes_of_kind(self, kind):
-        return [id for id, _ in self.counts.most_common() if self.causes[id]["kind"] == kind]
-
-    def kind_of(self, check):
-        if check["causes"]:
-            return "Bug" if any(self.causes[id]["kind"] == "bug" for id in check["causes"]) else "Convention"
-        return "Pattern" if "pattern" in check else "Unexplained"
-
-    def plainest_check(self, cause):
-        """Of those with this cause, one with few other causes and an error that is plain to see, on a small case."""
-
-        def clutter(check):
-            case = regcheck.case(check["case"])
-            return len(check["causes"]), (check["digits"] or 0) > 6.5, case.n_rows * len(case.columns)
-
-        return min((check for check in self.differing if cause in check["causes"]), key=clutter)
-
-
-def paragraph(text):
-    return textwrap.fill(text, 120, break_on_hyphens=False, break_long_words=False)
-
-
-def bug_heading(score, cause):
-    return f"{score.name}: {cause}"
-
-
-def bug_link(score, cause):
-    anchor = re.sub(r"[^\w -]", "", bug_heading(score, cause).lower()).replace(" ", "-")
-    return f"[{cause}](bugs.md#{anchor})"
 
 
 def headline(scores):
@@ -101,6 +44,16 @@ def causes_table(scores):
         for score in scores
     ]
     return markdown_table(["Library", "Bugs", "Conventions"], rows)
+
+
+def patterns_table(scores):
+    rows = []
+    for score in scores:
+        patterns = [group for group in differences.groups(score.record, score.differing) if group.kind == "pattern"]
+        for group in patterns[:2]:
+            quantities = ", ".join(sorted({f"`{check['quantity']}`" for check in group.checks}))
+            rows.append([score.name, escaped(group.explanation), quantities, str(len(group.checks))])
+    return markdown_table(["Library", "Pattern", "In", "Checks"], rows)
 
 
 def errors_table(scores):
@@ -174,6 +127,11 @@ Each cause, with the number of checks that it takes part in. A bug links to its 
 
 {causes_table(scores)}
 
+Where no cause fits, regcheck searches for a [pattern](explaining.md#patterns). These are each library's commonest. "Yours" is
+the library's value, n is the number of rows, and p the number of coefficients.
+
+{patterns_table(scores)}
+
 ## Errors
 
 Refusing a design that has no unique solution is a fair choice. R fits it, by dropping a column.
@@ -192,49 +150,6 @@ Correct digits in the worst coefficient, against the values that NIST certifies.
 
 {about_r(r)}
 """
-
-
-def bug_sections(score):
-    """Has `fuzz` shrink one failure for each of the library's bugs."""
-    starts = {cause: score.plainest_check(cause) for cause in score.causes_of_kind("bug")}
-    if not starts:
-        return []
-    words = [word for check in starts.values() for word in ("--case", check["case"])]
-    words += [word for cause in score.causes_of_kind("convention") for word in ("--accept", cause)]
-    with tempfile.TemporaryDirectory() as out:
-        record = record_of("fuzz", "--json", "--out", out, *words, *score.command)
-    return [bug_section(score, cause, start, record) for cause, start in starts.items()]
-
-
-def bug_section(score, cause, start, record):
-    fault = next((fault for fault in record["fuzz"]["faults"] if fault["cause"] == cause), {"case": None})
-    checks = {each["quantity"]: each for each in record["checks"] if each["case"] == fault["case"]}
-    if checks:
-        check, code = checks[fault["quantities"][0]], fault["r_code"].split("; ")
-        right = "R" if fault["confirmed_by_r"] else "the exact answer"
-    else:
-        check, right = start, "R"
-        code = [f"# Not shrunk: `data` is that of the case {start['case']}."]
-    code += [line for line in check["r_code"].split("; ") if line not in code]
-    _, name, yours, expected, *_ = differences.difference_row(check)
-    likely = "" if score.causes[cause]["can_accept"] else "The likely cause: "
-    return "\n\n".join(
-        [
-            f"## {bug_heading(score, cause)}",
-            paragraph(likely + escaped(score.causes[cause]["explanation"])),
-            "\n".join(["```r", *code, "```"]),
-            f"`{name}` is {yours} in {score.title}, where {right} has {expected}.",
-        ]
-    )
-
-
-def bugs_page(sections):
-    introduction = (
-        f"The smallest example that [`regcheck fuzz`](fuzzing.md) found of each of the {counted(len(sections), 'bug')} "
-        "on the [scoreboard](scoreboard.md). Each is written as R code. "
-        'In the explanations, "you" is the library.'
-    )
-    return "\n\n".join(["# Bugs, at their smallest", WRITTEN_BY, paragraph(introduction), *sections]) + "\n"
 
 
 def seen_in(scores):
