@@ -98,7 +98,7 @@ def _findings(survey: Survey, examiner: Examiner, out: Path, stop: _Stop) -> tup
                 progress(done, len(faults))
                 with stop.allowed():
                     findings.append(finding_of(*faults[done], examiner, out, ask_r=not stop.is_asked))
-    return list(filter(None, findings)), sum(not outcome.symptoms for outcome in failing)
+    return list(filter(None, findings)), sum(outcome.is_like_r for outcome in failing)
 
 
 def _save(finding: Finding, folder: Path, implementation: str) -> None:

@@ -9,11 +9,14 @@ from regcheck.explain.cause import THE_FIT
 from regcheck.fuzz import symptoms
 from regcheck.fuzz.outcome import Failure, Outcome, Status
 from regcheck.fuzz.screen import Screen
+from regcheck.fuzz.specimen import case_of
 from regcheck.fuzz.symptoms import Symptom
 from regcheck.model.case import Case
-from regcheck.results.answers import Answer
+from regcheck.results.answers import Answer, Results
+from regcheck.results.sources import Source
 from regcheck.runner.adapter import AdapterRun
 from regcheck.runner.process import Command
+from regcheck.runner.replies import NAME
 from regcheck.store.suite import Suite, matches
 from regcheck.verdict.judgement import Judgement
 from regcheck.verdict.record import Verdict
@@ -35,6 +38,20 @@ class Examiner:
             return "/" not in name or any(matches(id, name.partition("/")[0]) for id in suite.ids)
 
         return Rules(suite, (), {name: reason for name, reason in self._accept.items() if applies(name)}, self._rtol)
+
+    def judgement_of(self, case: Case, results: bytes) -> Judgement:
+        """Of one case by itself and in full, as `run` would judge it once it is saved."""
+        suite = Suite(holding=[case])
+        answers = Results([Source(NAME, results)], suite, suite.ids)
+        return Judgement(suite, suite.ids, answers, self.rules_for(suite), count_missing=False)
+
+    def judge_alone(self, outcome: Outcome) -> None:
+        """The causes named for a problem can depend on its company, and its smaller forms will have none."""
+        if outcome.failure and not (outcome.given or outcome.is_judged_alone or outcome.failure.error):
+            judgement = self.judgement_of(case_of(outcome.id, outcome.draft), outcome.failure.results)
+            found = symptoms.of_checks(judgement.checks.values(), judgement.rules.reasons)
+            outcome.failure, outcome.is_judged_alone = outcome.failure._replace(symptoms=found), True
+            outcome.verdicts = {name: check["verdict"] for (_, name), check in judgement.checks.items()}
 
     @property
     def patience(self) -> float:
@@ -89,6 +106,12 @@ class Batch:
                 self._take_from(judgement, outcome)
         for outcome in outcomes:
             outcome.status = self._status(outcome)
+            outcome.telling = [
+                name
+                for name, supplied in self.answers[outcome.id].values.items()
+                if outcome.verdicts.get(name, "unchecked") != "unchecked"
+                and any(abs(each) > 0 for each in supplied.values)
+            ]
 
     def _error(self, id: str) -> str | None:
         return None if id in self.run.untried else self.answers[id].excuses.get("error")

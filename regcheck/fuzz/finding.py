@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from regcheck.fuzz.examiner import Examiner
-from regcheck.fuzz.grouping import SHARP, Fault
+from regcheck.fuzz.ledger import SHARP, Fault
 from regcheck.fuzz.outcome import Outcome
 from regcheck.fuzz.second_opinion import Opinion, opinion_on, r_gives, wrong_values
 from regcheck.fuzz.shrink import fingerprint
@@ -17,12 +17,8 @@ from regcheck.fuzz.specimen import case_of
 from regcheck.fuzz.symptoms import Symptom, error_line
 from regcheck.model.case import About, Case
 from regcheck.model.quantities import QUANTITIES
-from regcheck.results.answers import Results
-from regcheck.results.sources import Source
 from regcheck.store.data import data_text
 from regcheck.store.folder import DATA_FILE
-from regcheck.store.suite import Suite
-from regcheck.verdict.judgement import Judgement
 from regcheck.verdict.record import Check
 
 MOST_CHECKS = 6
@@ -38,7 +34,7 @@ class Difference(NamedTuple):
 
 class Finding(NamedTuple):
     case: Case
-    results: Source
+    results: bytes
     symptom: Symptom
     headline: str
     problems: Sequence[str]
@@ -60,7 +56,7 @@ def finding_of(
             continue
         headline = _headline(symptom, outcome)
         case = _named_case(symptom, outcome, out, About(f"Found by regcheck fuzz; catches this: {headline}", ["fuzz"]))
-        results = Source("the adapter's answers", _under(case.id, outcome))
+        results = _under(case.id, outcome)
         checks = {check["quantity"]: check for own in outcome.symptoms.values() for check in own}
         opinion = opinion_on(case, list(checks)) if ask_r else None
         differences = _differences(case, results, checks, opinion, examiner)
@@ -85,15 +81,14 @@ def finding_of(
 
 
 def _differences(
-    case: Case, results: Source, checks: Mapping[str, Check], opinion: Opinion | None, examiner: Examiner
+    case: Case, results: bytes, checks: Mapping[str, Check], opinion: Opinion | None, examiner: Examiner
 ) -> dict[str, Difference]:
     """Leaves out each quantity in which R sides with the implementation."""
     differences = {name: Difference(check, check.get("by_r", True)) for name, check in checks.items()}
     if opinion is None:
         return differences
-    suite = Suite(holding=[case])
-    rules = examiner.rules_for(suite)
-    judgement = Judgement(suite, suite.ids, Results([results], suite, suite.ids), rules, count_missing=False)
+    judgement = examiner.judgement_of(case, results)
+    rules = judgement.rules
     for name in checks.keys() & opinion.values.keys():
         wrong = wrong_values(judgement, case.id, name)
         if wrong and r_gives(opinion, case, name, wrong, rules.rtol):

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from regcheck.fuzz.examiner import Batch, Examiner
-from regcheck.fuzz.grouping import Fault, Grouping, Lead
+from regcheck.fuzz.grouping import Grouping, Lead
+from regcheck.fuzz.ledger import Fault
 from regcheck.fuzz.outcome import Outcome
 from regcheck.fuzz.shrink import Shrinker
 from regcheck.fuzz.specimen import Specimen
@@ -19,7 +20,7 @@ _VISIBLE_ERROR = 1e-5
 
 class Hunt:
     def __init__(self, examiner: Examiner, outcomes: Sequence[Outcome]) -> None:
-        self._examiner, self._grouping = examiner, Grouping(outcomes)
+        self._examiner, self._grouping = examiner, Grouping(outcomes, examiner.judge_alone)
         self._pursuits: list[_Pursuit] = []
 
     def shrink(self, progress: Callable[[int, int], None]) -> None:
@@ -41,6 +42,7 @@ class Hunt:
     def faults(self) -> list[tuple[Fault, list[Outcome]]]:
         """Each with its problems, and conventions last. Whatever has not been shrunk by now is reported as it is."""
         self._conclude()
+        self._grouping.judge_alone = lambda outcome: None
         while leads := self._grouping.leads(1):
             for lead in leads:
                 self._grouping.add(lead, lead.outcome)

@@ -30,8 +30,11 @@ class Outcome:
         self.status: Status = "untried"
         self.verdicts: dict[str, Verdict | None] = {}
         """Of each quantity that was supplied."""
+        self.telling: Collection[str] = ()
+        """The quantities that were checked and hold more than zeros. A slip in any other would hardly show."""
         self.accepted: Collection[str] = ()
         """The acceptances that a check needed, once for each check."""
+        self.is_judged_alone = self.is_like_r = False
         self.skip_reason: str | None = None
         self.failure: Failure | None = None
 
@@ -40,8 +43,8 @@ class Outcome:
         return self.failure.symptoms if self.failure else {}
 
     def clear(self, quantity: str) -> None:
-        """Its values have turned out to be right."""
-        self.verdicts[quantity] = "match"
+        """R has turned out to give the same values, so they are right."""
+        self.verdicts[quantity], self.is_like_r, self.is_judged_alone = "match", True, True
         for symptom, checks in list(self.symptoms.items()):
             checks[:] = [check for check in checks if check["quantity"] != quantity]
             if not checks and symptom.kind != "error":

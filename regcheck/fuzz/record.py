@@ -11,6 +11,7 @@ from regcheck.fuzz.specimen import case_of
 from regcheck.fuzz.survey import Survey
 from regcheck.results.answers import Answer, Results
 from regcheck.results.sources import Source
+from regcheck.runner.replies import NAME
 from regcheck.store.suite import Suite
 from regcheck.verdict.assemble import verdict_on
 from regcheck.verdict.record import Record
@@ -28,9 +29,9 @@ def record_of(
             raise RegcheckError(f"no problem was judged: {why[:300]}", "A pass needs at least one number.")
         assert survey.sample is not None
         outcome, saved = survey.sample
-        cases, sources = [outcome.given or case_of(outcome.id, outcome.draft)], [Source("the adapter's answers", saved)]
+        cases, sources = [outcome.given or case_of(outcome.id, outcome.draft)], [saved]
     suite = Suite(holding=cases)
-    results = Results(sources, suite, suite.ids)
+    results = Results([Source(NAME, each) for each in sources], suite, suite.ids)
     results.runs = [{"faults": survey.faults}]
     record = verdict_on(results, suite, suite.ids, examiner.rules_for(suite), count_missing=False)
     verdicts = Counter[str](

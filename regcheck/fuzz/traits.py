@@ -1,5 +1,6 @@
 """What is notable about a problem, in words. Faults with one symptom are told apart by the traits that they need."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -57,6 +58,7 @@ def _of_the_model(draft: Draft, problem: Problem, kept: Kept) -> Facts:
     yield f"a level {'above' if draft.level > DEFAULT_LEVEL else 'below'} 0.95", draft.level != DEFAULT_LEVEL
     yield "a level other than 0.95", draft.level != DEFAULT_LEVEL
     yield "a level above 0.99", draft.level > 0.99
+    yield f"a level of {draft.level:g}", draft.level != DEFAULT_LEVEL
     yield "a level of 0.5 or less", draft.level <= 0.5
     yield NO_SPARE_ROW, n == rank
     yield "one residual degree of freedom", n == rank + 1
@@ -102,8 +104,8 @@ def _of_numbers(columns: Array, noun: str, constant: str, zero: str) -> Facts:
         f"an ascending {noun}": varies & (steps >= 0).all(axis=0),
         f"a descending {noun}": varies & (steps <= 0).all(axis=0),
         f"a {noun} far from 0": varies & (size > 100 * (high - low)),
-        **{f"a {noun} above 1e{power}": size > 10.0**power for power in (3, 8, 15)},
-        **{f"a {noun} below 1e{power}": (size > 0) & (size < 10.0**power) for power in (-3, -8, -15)},
+        **{f"a {noun} above 1e{power}": size > 10.0**power for power in (3, 6, 9, 12, 15)},
+        **{f"a {noun} below 1e{power}": (size > 0) & (size < 10.0**power) for power in (-3, -6, -9, -12, -15)},
     }
     return ((trait, where.any()) for trait, where in facts.items())
 
@@ -118,12 +120,17 @@ def _of_rows(draft: Draft, problem: Problem, predictors: Array) -> Facts:
     yield "a missing weight", problem.weights is not None and np.isnan(problem.weights).any()
     rows = np.column_stack([predictors, problem.y[complete]])
     yield "repeated rows", len(set(map(bytes, rows))) < len(rows)
+    for term in filter(draft.factors.issuperset, draft.terms):
+        cells = np.column_stack([draft.data[name][complete] for name in term])
+        yield "an empty cell", len(set(map(bytes, cells))) < math.prod(len(set(codes)) for codes in cells.T.tolist())
     for name in draft.factors:
         codes = draft.data[name]
         sizes = np.bincount(codes[complete].astype(int))
         yield "a level with one row", (sizes == 1).any()
         yield "a level with no complete row", not np.isin(codes[codes == codes], np.flatnonzero(sizes)).all()
-        yield from ((f"a factor of {least} levels or more", np.count_nonzero(sizes) >= least) for least in (3, 8))
+        yield from (
+            (f"a factor of {least} levels or more", np.count_nonzero(sizes) >= least) for least in (3, 6, 12, 24)
+        )
 
 
 def _of_weights(weights: Array) -> Facts:
@@ -132,8 +139,12 @@ def _of_weights(weights: Array) -> Facts:
     yield "equal weights" if np.ptp(weights) == 0 else "unequal weights", True
     yield "whole weights", (weights == weights.round()).all()
     yield "weights that sum to 1", abs(weights.sum() - 1) < 1e-9
-    yield "a weight below 1e-3", positive.min() < 1e-3
-    yield "a weight above 1e3", positive.max() > 1e3
+    yield "weights other than 1", (weights != 1).any()
+    yield "a weight of 0 in the first row", weights[0] == 0
+    yield "a weight of 0 in the last row", weights[-1] == 0
+    for power in (3, 6, 9, 12):
+        yield f"a weight below 1e-{power}", positive.min() < 10.0**-power
+        yield f"a weight above 1e{power}", positive.max() > 10.0**power
 
 
 def _of_new_rows(new_x: Array, x: Array) -> Facts:
