@@ -50,7 +50,7 @@ def _path(stroke: Stroke) -> str:
     if pen.kind == "area":
         style = f'fill="{pen.colour}"'
     elif pen.kind in _SYMBOLS:  # a marker is scaled by the width of its line, which is itself not drawn
-        course += "h0"
+        course += "h0" * (len(places) == 1)
         style = f'fill="none" stroke-width="{pen.size}" style="marker:url(#{_marker(pen)})"'
     else:
         dashes = ' stroke-dasharray="16 9"' if pen.kind == "dashes" else ""
