@@ -69,6 +69,8 @@ def test_a_single_wrong_quantity_is_exit_1(cli, name):
         {"father-son": {"f_p_value": 0}},
         {"ad-spend": {"anova_f": [r_value("ad-spend", "anova_f")[0], 1]}},
         {"intercept-only": {"f_statistic": 0}},
+        {"perfect-fit": {"n_obs": 12, "type2_sum_sq": [1e6, 0]}},
+        {"timestamps": {"hc0_std_errors": r_value("timestamps", "hc1_std_errors")}},
         {"saturated": {"sigma": 0}},
         {"perfect-fit": {"sigma": 1e-9}},
         {"perfect-fit": {"std_errors": [1e-9, 1e-9]}},

@@ -36,7 +36,7 @@ def test_every_fixture_records_again_the_same(tmp_path):
         regcheck.assert_matches(old, r_values(new), require="*")
         regcheck.assert_matches(new, r_values(old), require="*")
         assert (new.r_call, new.columns, new.purpose, new.tags) == (old.r_call, old.columns, old.purpose, old.tags)
-        np.testing.assert_allclose(new.x, old.x, rtol=1e-15)
+        np.testing.assert_allclose(new.x, old.x, rtol=1e-15, atol=1e-15 * ("poly(" in old.formula))  # by a QR
 
 
 @pytest.mark.skipif(not nist.FOLDER.exists(), reason="needs Debian's gretl-data")

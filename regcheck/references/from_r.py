@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from regcheck import limits
+from regcheck.judge.tolerance import NOISE_FACTOR
 from regcheck.model import axes
 from regcheck.model.case import Answers
 from regcheck.model.model import Model
@@ -19,6 +20,7 @@ from regcheck.references.reference import FromR, reference_for
 from regcheck.references.values import DURBIN_WATSON_P
 
 REFITS_IN_R = 8
+MARGIN_ON_LOST_DIGITS = 8
 MOST_WORK_TO_REFIT = 200_000
 """Rows times columns squared. Above it, the noise of R's packages is taken to be that of a stable method."""
 
@@ -40,10 +42,19 @@ def answers_from_r(folder: Path, model: Model, problem: Problem, columns: Sequen
         reply = in_r.result()
     references = {}
     for name in names:
-        if name in reply.values or name in exact_only:
-            references[name] = reference_for(name, measured, reply.values.get(name))
+        if name in exact_only:
+            references[name] = reference_for(name, measured)
+        elif name in reply.values:
+            references[name] = reference_for(name, measured, _as_weighed(name, reply.values[name]))
         elif name in reply.stopped and QUANTITIES[name].axis is axes.SCALAR and np.isnan(measured.exact(name)[0]):
             references[name] = reference_for(name, measured, FromR(measured.exact(name)))  # so no number is right
         elif name in reply.stopped:
             inapplicable[name] = f"R stops here: {' '.join(reply.stopped[name].split())[:200]}"
     return Answers(measured.kept, references, inapplicable, reply.versions)
+
+
+def _as_weighed(name: str, from_r: FromR) -> FromR:
+    """The digits that sandwich and car lose are no property of the problem, so they earn a narrower margin."""
+    if from_r.noise is None or {"sandwich", "car"}.isdisjoint(packages_for(name)):
+        return from_r
+    return from_r._replace(noise=from_r.noise * (MARGIN_ON_LOST_DIGITS / NOISE_FACTOR))
