@@ -88,6 +88,13 @@ def test_a_made_case_is_never_said_to_be_against_r():
     assert "against R" not in str(failure.value)
 
 
+def test_a_sum_that_is_0_may_be_the_difference_of_two_rounding_errors():
+    case = regcheck.make_case(np.empty((2, 0)), [1, 1])
+    regcheck.assert_matches(case, {"ss_regression": -2.2e-31})
+    with pytest.raises(AssertionError):
+        regcheck.assert_matches(case, {"ss_regression": 1e-20})
+
+
 def test_perfection_and_leverage_are_decided_exactly():
     groups = np.repeat([0, 1], 500)
     tied = regcheck.make_case(groups, np.where(groups, 19.99, 9.99)).references

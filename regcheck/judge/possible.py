@@ -90,7 +90,7 @@ def _general_range(case: Case, name: str, accepted: Collection[str]) -> Range:
         return Range(0, case.n_rows if is_share else math.inf, SLACK * case.n_rows)
     if name in _SUMS_BEHIND and QUANTITIES[name].kind == "real" and not _is_perfect(case):
         return _NOT_NEGATIVE
-    is_plain = len(case.kept.columns) == len(case.columns) and not case.model.weights_column
+    is_plain = case.terms and len(case.kept.columns) == len(case.columns) and not case.model.weights_column
     if name.endswith("_sum_sq") and is_plain:  # as where car stops on a tiny residual sum
         return Range(0, total := _most(case, "ss_total"), SLACK * (total + 1))
     if name.endswith("_sum_sq") or name in ("sxx", "syy"):

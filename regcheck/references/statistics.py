@@ -70,7 +70,11 @@ class Statistics:
 
     @property
     def ss_regression(self) -> float:
-        return float(np.sum(self.solution.effects[self.assign > 0] ** 2) + self.solution.blur(self.ss_total))
+        return float(np.sum(self.solution.effects[self.assign > 0] ** 2) + self.blur_of_sums(self.ss_total))
+
+    def blur_of_sums(self, size: float | Array) -> float | Array:
+        """Of a difference between two sums of squares of this size, which may both be rounding error alone."""
+        return self.solution.blur(size) + self.n_obs * self.solution.shift * abs(self.solution.shift)
 
     @property
     def adj_r_squared(self) -> float:

@@ -30,7 +30,7 @@ class Terms:
         return self._table(sums[:-1], remaining=np.cumsum(sums[::-1])[:0:-1])
 
     def _table(self, sums: Array, remaining: Array) -> Array:
-        return np.append(sums + self.solution.blur(remaining + self.of.ss_residual), self.of.ss_residual)
+        return np.append(sums + self.of.blur_of_sums(remaining + self.of.ss_residual), self.of.ss_residual)
 
     def _given_the_rest(self, term: int, left_out: list[int]) -> float:
         """The Wald sum of squares of the term and those left out together, less that of those left out."""
