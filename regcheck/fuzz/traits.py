@@ -30,7 +30,7 @@ Facts = Iterator[tuple[str, object]]
 @np.errstate(all="ignore")
 def traits_of(draft: Draft, problem: Problem, kept: Kept) -> frozenset[str]:
     complete, used = np.asarray(kept.complete), np.asarray(kept.used)
-    weights = None if problem.weights is None else problem.weights[complete]
+    weights = None if problem.weights is None else problem.weights[~np.isnan(problem.weights)]
     predictors = problem.x[complete, int(problem.intercept) :]
     facts = (
         *_of_the_model(draft, problem, kept),
