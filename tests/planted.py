@@ -43,7 +43,7 @@ FIRST = {
     "past-2048-rows": (lambda q: q.n > 2048, off("coefficients")),
     "past-32-columns": (lambda q: q.p > 32, off("std_errors")),
     "weighted-past-256-rows": (lambda q: q.weights and q.n > 256, off("sigma")),
-    "one-row": (lambda q: q.n == 1, crash),
+    "one-weighted-row": (lambda q: q.n == 1 and q.weights, crash),
     "saturated-without-intercept": (lambda q: q.n == q.p and not q.intercept, off("coefficients")),
     "equal-weights": (lambda q: q.weights and np.ptp(q.w) == 0 and q.w[0] != 1, off("sigma")),
     "tiny-weight": (lambda q: ((q.w > 0) & (q.w < 1e-8)).any(), shifted("df_residual")),

@@ -1,6 +1,7 @@
 """What an adapter is told of a case. A request never holds answers."""
 
 import json
+import math
 from collections.abc import Sequence
 
 from regcheck.model.case import Case
@@ -30,11 +31,12 @@ def request_line(case: Case) -> bytes:
     }
     if "new_offset" in design:
         request["new_offset"] = _with_nulls(design["new_offset"])
-    return json.dumps(request).encode() + b"\n"
+    return json.dumps(request, check_circular=False).encode() + b"\n"
 
 
 def _with_nulls(values: Sequence[float]) -> list[float | None]:
-    return [value if value == value else None for value in values]
+    cells: list[float | None] = list(values)
+    return [value if value == value else None for value in cells] if math.isnan(sum(values)) else cells
 
 
 def _rows(flat: Sequence[float], width: int) -> list[list[float | None]]:
