@@ -127,8 +127,8 @@ Each cause, with the number of checks that it takes part in. A bug links to its 
 
 {causes_table(scores)}
 
-Where no cause fits, regcheck searches for a [pattern](explaining.md#patterns). These are each library's commonest. "Yours" is
-the library's value, n is the number of rows, and p the number of coefficients.
+Where no cause fits, regcheck searches for a [pattern](explaining.md#patterns). These are the commonest.
+"Yours" is the library's value, n is the number of rows, and p the number of coefficients.
 
 {patterns_table(scores)}
 
