@@ -28,6 +28,8 @@ class Variant:
         self.reports = reports
         """Quantities to report differently, with nothing downstream."""
         self.refits = "problem" in steps or "solution" in steps
+        self.replaces = {"solution", "effects"}.intersection(steps)
+        """The costly steps that it works out afresh, which would undo an earlier variant of them."""
 
 
 def steps(**overrides: Override) -> Variant:

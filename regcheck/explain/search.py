@@ -5,7 +5,7 @@ reproduced some value beyond chance. Known causes combine freely, and new ones a
 """
 
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 import numpy as np
@@ -42,7 +42,7 @@ def levels(
             trial.under(variant)
             for trial, _ in level
             for variant in trial.touching(difference.quantity, _after(trial, variants))
-            if admits(trial, variant)
+            if all(variant.replaces.isdisjoint(each.steps) for each in trial.variants) and admits(trial, variant)
         ]
 
 
@@ -54,10 +54,11 @@ def _after(trial: Trial, variants: Sequence[Variant]) -> Sequence[Variant]:
 
 class Search:
     def __init__(self, differences: Sequence[Observed], accepted: Collection[str]) -> None:
-        self.known = set(accepted)
+        self._accepted, self.known = accepted, set(accepted)
         self.found: dict[Observed, list[Explanation]] = {}
+        self._shown: defaultdict[Answered | str, set[str]] = defaultdict(set)
+        """The known causes, by the case and by the quantity that showed them."""
         self._misses: Counter[Answered | str] = Counter()
-        """By case, and by quantity."""
         self._applies: dict[tuple[Trial, str], bool] = {}
         self._spares: dict[tuple[Observed, Variant], bool] = {}
         known_then = {}
@@ -65,13 +66,17 @@ class Search:
         for difference in sorted(differences, key=lambda each: (*THE_MODEL, each.quantity).index(each.quantity)):
             known_then[difference] = len(self.known)
             self._search(difference, 0)
-            if not any(each.is_telling for each in self.found[difference]) and (ration := self._ration(difference)):
+            if not self._is_settled(difference) and (ration := self._ration(difference)):
                 self._search(difference, ration)
             if not self.found[difference]:
                 self._misses.update([difference.answered, difference.quantity])
         for difference in differences:
-            if not self.found[difference] and known_then[difference] < len(self.known):
+            if not self._is_settled(difference) and known_then[difference] < len(self.known):
                 self._search(difference, 0)
+
+    def _is_settled(self, difference: Observed) -> bool:
+        shown = self._shown[difference.answered]
+        return any(each.is_telling or shown.issuperset(each.causes) for each in self.found[difference])
 
     def _ration(self, difference: Observed) -> int:
         """How many new causes to try at once. Where much is unexplained already, deep searches only cost time."""
@@ -82,18 +87,27 @@ class Search:
         return 1 if in_case < 6 or in_quantity < 2 else 0
 
     def _search(self, difference: Observed, ration: int) -> None:
-        found = list(explanations(difference, difference.expected))
+        found = [*self.found.get(difference, ()), *explanations(difference, difference.expected)]
         for start in starting_points(difference) if ration or self.known else ():
             found += self._from(start, difference, ration)
         fewest = min((len(each.causes) for each in found), default=0)
         self.found[difference] = [each for each in found if len(each.causes) == fewest]
-        self.known.update(id for each in self.found[difference] if each.is_telling for id in each.causes)
+        for each in self.found[difference]:
+            if each.is_telling:
+                for causes in (self.known, self._shown[difference.answered], self._shown[difference.quantity]):
+                    causes.update(each.causes)
 
     def _from(self, start: Trial, difference: Observed, ration: int) -> list[Explanation]:
         def admits(trial: Trial, variant: Variant) -> bool:
-            return self._is_within([*causes_in(trial), CAUSE_OF[variant]], ration) and self.is_possible(
-                trial, variant, difference
-            )
+            causes = [*causes_in(trial), CAUSE_OF[variant]]
+            if (
+                ration
+                and variant.refits
+                and any(each.refits for each in trial.variants)
+                and any(c.rare for c in causes)
+            ):
+                return False  # a rare way of fitting is not sought on top of another
+            return self._is_within(causes, ration, difference) and self.is_possible(trial, variant, difference)
 
         def distance(values: Array | Sequence[float]) -> float:
             return difference.tolerance.error(difference.yours[difference.worst], values[difference.worst])
@@ -101,7 +115,7 @@ class Search:
         found: list[Explanation] = []
         rival: Array | Sequence[float] = difference.expected
         """The nearest that fewer causes come. One more cause has to do far better than that."""
-        variants = [variant for variant, cause in CAUSE_OF.items() if ration or cause.id in self.known]
+        variants = [each for each, cause in CAUSE_OF.items() if self._is_within([cause], ration, difference)]
         for size, level in enumerate(levels(difference, start, variants, admits)):
             for trial, values in level:
                 causes, own = causes_in(trial), trial.variants[len(start.variants) :]
@@ -110,18 +124,22 @@ class Search:
                 elif difference.reproduced_by(values):
                     return []  # the core itself differs from R here, so a cause that does nothing would seem to fit
                 for cause in _ARRANGEMENTS:
-                    if len(values) > 1 and self._is_within([*causes, cause], ration):
+                    if len(values) > 1 and self._is_within([*causes, cause], ration, difference):
                         found += explanations(difference, values, own, min(rival, values, key=distance), cause)
             if any(len(each.causes) <= size for each in found):
                 break
             rival = min([rival, *(values for _, values in level)], key=distance)
         return found
 
-    def _is_within(self, causes: Sequence[Cause], ration: int) -> bool:
+    def _is_within(self, causes: Sequence[Cause], ration: int, difference: Observed) -> bool:
+        """New causes go only with those that this case or quantity has shown, and a plain value proves few of them."""
         new = [cause for cause in causes if cause.id not in self.known]
-        if not new:
-            return True
-        return len(new) <= ration and len(causes) < MOST_CAUSES and (len(new) == 1 or not any(c.rare for c in new))
+        if not new or len(new) > ration or len(causes) == MOST_CAUSES:
+            return not new
+        if any(not cause.plain if difference.is_plain else cause.rare and len(new) > 1 for cause in new):
+            return False
+        nearby = self._shown[difference.answered], self._shown[difference.quantity], self._accepted
+        return all(cause in new or any(cause.id in ids for ids in nearby) for cause in causes)
 
     def is_possible(self, trial: Trial, variant: Variant, difference: Observed) -> bool:
         """Does the variant's cause apply to this fit, and do its witnesses allow it?"""

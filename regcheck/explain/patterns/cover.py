@@ -4,6 +4,7 @@ Relations are worked out from one check, the seed, and tried on all the others. 
 stated, if chance is ruled out, and what it leaves gets another seed.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -26,6 +27,7 @@ MARGIN = 5.0
 _FOR_A_PLAIN_VALUE = 1.5
 """What a count, a 0 or a 1 proves in each case, provided that no case is an exception."""
 _MOST_MISSES = 3
+_MOST_MISSES_IN_A_CASE = 5
 _MOST_MISSES_IN_ALL = 20
 """After so many fruitless seeds, each quantity gets one, in terms of R's fit alone."""
 _PROBED = 8
@@ -46,6 +48,7 @@ def formulas(
     """`doubted` holds differences whose causes must yield to a relation that explains both them and more."""
     found: dict[Observed, str] = {}
     unexplained, rivals, misses = set(differences), by_quantity(doubted), 0
+    in_case: Counter[Answered] = Counter()
     for quantity, failing in by_quantity(differences).items():
         caused = {each: doubted[each] for each in rivals.get(quantity, ())}
         cover = _Cover(matching(run, quantity), caused, sequels, follows)
@@ -55,11 +58,13 @@ def formulas(
             # What follows from other values needs no formula of its own. It gets one if it can be the first.
             sources = follows[seed].sources if seed in follows else ()
             is_needless = sources and (cover.has_stated or any(each in unexplained for each in sources))
-            if patience and seed in unexplained and not is_needless:
+            is_hopeless = in_case[seed.answered] >= _MOST_MISSES_IN_A_CASE or (seed.is_plain and len(failing) < 3)
+            if patience and seed in unexplained and not (is_needless or is_hopeless):
                 stated = cover.from_seed(seed, [each for each in failing if each in unexplained], thorough)
                 found |= stated
                 unexplained -= stated.keys()
                 patience -= not stated
+                in_case[seed.answered] += not stated
                 misses += not (stated or cover.has_stated)
     return found
 
