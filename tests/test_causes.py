@@ -204,3 +204,13 @@ def test_a_name_that_was_split_or_misspelt_says_what_to_write():
         with pytest.raises(regcheck.RegcheckError, match=advice):
             regcheck.compare({"ad-spend": {"n_obs": 10}}, accept=name)
     assert suggestion("covratio", ["correlation"], "no idea") == "no idea"
+
+
+def test_an_impossible_value_gets_only_a_cause_seen_elsewhere_and_never_passes():
+    results = {id: {"log_likelihood": -math.inf} for id in ("zero-weight", "saturated-by-zero-weight")}
+    check = checks(regcheck.compare(results, accept="zero-weights-counted"))[
+        "saturated-by-zero-weight", "log_likelihood"
+    ]
+    assert (check["causes"], check["fails"]) == (["zero-weights-counted"], True)
+    del results["zero-weight"]
+    assert causes(regcheck.compare(results)) == set()

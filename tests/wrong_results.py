@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from scipy import integrate, stats
+from scipy import stats
 from sklearn.linear_model import LinearRegression, Ridge
 from statsmodels.stats.diagnostic import het_breuschpagan
 
@@ -183,6 +183,7 @@ shows("other-column-dropped", "duplicate-column")(
     lambda c: {"coef": np.insert(lstsq(c.x[:, [0, 2, 3]], c.y), 1, np.nan)}
 )
 shows("slope-rounded", "ad-spend")(lambda c: {"coefficients": [-2.28, 2.61]})
+shows("determinant-out-of-range", "tiny-determinant")(lambda c: {"covratio": ols(c).get_influence().cov_ratio})
 shows("zero-variance", "two-points")(lambda c: {"std_errors": [0, 0], "sigma": 0})
 shows("noise-for-variance", "saturated")(lambda c: {"sigma": np.sqrt(ols(c).ssr / 3) + 1e-15})
 shows("aliasing-unnoticed", "duplicate-column")(lambda c: {"std_errors": [0.5, 8e13, 8e13, 0.1]})

@@ -80,8 +80,8 @@ class Observed:
 
     @cached_property
     def _noise_of_sharing(self) -> float:
-        """A solver that keeps an aliased column spreads the rounding of its largest estimate over all of them."""
-        if self.quantity != "coefficients" or not any(map(math.isnan, self.expected)):
+        """For an element that R lacks, and for the estimates that share in it: the rounding of the largest one."""
+        if self.tolerance.is_p_value or not any(map(math.isnan, self.expected)):
             return 0.0
         return EPSILON * max((abs(value) for value in self.yours if math.isfinite(value)), default=0.0)
 
@@ -129,7 +129,7 @@ class Observed:
         """0 if this element agrees with the value, what storage could do to it if that suffices, and else None."""
         yours, tolerance = self.yours[index], self.tolerance
         noise = noise_factor * _noise_at(value, self.expected[origin], self.noise[origin])
-        if value != self.expected[origin]:
+        if value != self.expected[origin] and (self.quantity == "coefficients" or math.isnan(self.expected[origin])):
             noise = max(noise, self._noise_of_sharing)
         if yours == 0 and not tolerance.is_p_value:  # what cancels to 0 keeps the noise of what it was
             noise = max(noise, self.noise[origin])

@@ -1,7 +1,7 @@
 """The order in which explanations are tried. Each stage gets the differences that those before it left."""
 
 import warnings
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -71,13 +71,19 @@ def _may_yield(explanation: Explanation, accepted: Collection[str]) -> bool:
 
 
 @_quietly()
-def pattern_of_impossible(answered: Answered, quantity: str, values: Mapping[int, float]) -> str | None:
-    """There is no right answer to relate such values to, so the only pattern is that they follow from others."""
+def of_impossible(
+    answered: Answered, quantity: str, values: Mapping[int, float], elsewhere: Iterable[Explanation]
+) -> Finding:
+    """With no right answer to measure chance against, only what explains this quantity `elsewhere` is tried."""
     count, tolerance = len(values), Tolerance(QUANTITIES[quantity])
     elements = Elements(list(values), list(values.values()), [np.nan] * count, [0.0] * count)
     observed = Observed(answered, quantity, Comparison(elements, tolerance, [*range(count)], 0, 0))
+    for explanation in elsewhere:
+        own = observed.under(answered.core.under(*explanation.variants)) if explanation.variants else None
+        if own is not None and not explanation.spoilt and observed.reproduced_by(own):
+            return Finding(explanation)
     sequel = Sequels(Search([], ()), []).find(observed)
-    return sequel_pattern(sequel, ()) if sequel else None
+    return Finding(pattern=(sequel and sequel_pattern(sequel, ())) or "")
 
 
 def _outstanding(difference: Observed, search: Search, accepted: Collection[str]) -> list[int]:

@@ -30,8 +30,9 @@ def headings(checks: list[Check]) -> list[str]:
 def groups(record: Record, checks: list[Check]) -> list[Group]:
     """What matters most comes first: whatever has no cause, then bugs, then conventions."""
     checks = sorted(checks, key=_obscurity)
-    by_cause = sorted(_by_cause(record, checks), key=lambda group: (group.kind != "bug", -len(group.checks)))
-    return [*_without_cause([check for check in checks if not check["causes"]]), *by_cause]
+    possible = [check for check in checks if "possible" not in check["worst"]]
+    by_cause = sorted(_by_cause(record, possible), key=lambda group: (group.kind != "bug", -len(group.checks)))
+    return [*_impossible(checks), *_without_cause([check for check in possible if not check["causes"]]), *by_cause]
 
 
 def _by_cause(record: Record, checks: list[Check]) -> Iterator[Group]:
@@ -48,11 +49,13 @@ def _by_cause(record: Record, checks: list[Check]) -> Iterator[Group]:
             yield Group(heading, cause["explanation"], cause["fix"], accept, explained, cause["kind"])
 
 
-def _without_cause(checks: list[Check]) -> Iterator[Group]:
+def _impossible(checks: list[Check]) -> Iterator[Group]:
     if impossible := [check for check in checks if "possible" in check["worst"]]:
         explanation = "There is no right answer here to compare with, but no fit could give yours."
         yield Group(counted(len(impossible), "impossible value"), explanation, "", None, impossible, "impossible")
-    possible = [check for check in checks if "possible" not in check["worst"]]
+
+
+def _without_cause(possible: list[Check]) -> Iterator[Group]:
     for hint, members in _sharing(lambda check: None if "pattern" in check else check.get("hint", ""), possible):
         explanation = f"Hint: {hint}." if hint else "No known cause or pattern gives these values."
         yield Group(f"{counted(len(members), 'difference')} unexplained", explanation, "", None, members, "unexplained")
@@ -92,7 +95,9 @@ def difference_row(check: Check) -> list[str]:
     worst = check["worst"]
     name = check["quantity"] + (f"[{worst['label']}]" if worst["label"] else "")
     if "possible" in worst:
-        note = "; ".join(filter(None, [f"must be {worst['possible']}", check.get("pattern")]))
+        note = "; ".join(
+            filter(None, [f"must be {worst['possible']}", check.get("pattern"), " + ".join(check["causes"])])
+        )
         return [check["case"], name, _number(worst["yours"], 12), "-", "-", note]
     digits = 6
     if isinstance(worst["yours"], float) and isinstance(worst["r"], float) and worst["r"]:

@@ -67,14 +67,18 @@ class Explanations:
             check["differing"], check["worst"] = len(finding.outstanding), _worst(difference, finding.outstanding)
 
     def impossible(self, check: Check, values: Mapping[int, float]) -> None:
-        """For values, by position, that no fit could give. No cause explains one, but it may follow from others."""
+        """For values, by position, that no fit could give. They fail whatever explains them, accepted or not."""
         check.pop("pattern", None)
         check.pop("hint", None)
-        if (answered := self._in_question.get(check["case"])) and min(values) >= 0:
-            from regcheck.explain.stages import pattern_of_impossible
+        answered, quantity = self._in_question.get(check["case"]), check["quantity"]
+        if answered and min(values) >= 0 and check["differing"] == len(values):
+            from regcheck.explain.stages import of_impossible
 
-            if pattern := pattern_of_impossible(answered, check["quantity"], values):
-                check["pattern"] = pattern
+            elsewhere = (finding.explanation for (_, name), (_, finding) in self._findings.items() if name == quantity)
+            finding = of_impossible(answered, quantity, values, filter(None, elsewhere))
+            check["causes"] = list(finding.explanation.causes) if finding.explanation else []
+            if finding.pattern:
+                check["pattern"] = finding.pattern
 
     def _name_causes(self, check: Check, difference: Observed, explanation: Explanation) -> None:
         from regcheck.explain.catalogue.reporting import ROUNDED

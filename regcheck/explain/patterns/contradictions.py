@@ -96,7 +96,7 @@ def _another_fit(coefficients: Observed, is_borne_out: bool) -> str | None:
     usual = without_aliased(fit.coefficients)
     if fit.problem.intercept and len(yours) > 1:
         miss = abs(through_the_means(fit, yours[1:])[0] - yours[0]) + EPSILON * np.max(np.abs(fit.x) @ np.abs(yours))
-        if abs(yours[0] - usual[0]) > 10**_BEYOND_CHANCE * miss:
+        if min(abs(yours[0] - usual[0]), np.std(fit.x @ (yours - usual))) > 10**_BEYOND_CHANCE * miss:
             is_shrunk = np.std(fit.x @ yours) < np.std(fit.x @ usual)
             slopes = "are shrunk, as by a penalty" if is_shrunk else "are not those of least squares"
             return f"your fit passes through the means, but its slopes {slopes}"
