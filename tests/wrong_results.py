@@ -183,7 +183,9 @@ shows("other-column-dropped", "duplicate-column")(
     lambda c: {"coef": np.insert(lstsq(c.x[:, [0, 2, 3]], c.y), 1, np.nan)}
 )
 shows("slope-rounded", "ad-spend")(lambda c: {"coefficients": [-2.28, 2.61]})
-shows("determinant-out-of-range", "tiny-determinant")(lambda c: {"covratio": ols(c).get_influence().cov_ratio})
+shows("determinant-out-of-range", "tiny-determinant")(
+    lambda c: {"covratio": ols(c).get_influence().cov_ratio, "n_obs": c.n_rows}
+)
 shows("zero-variance", "two-points")(lambda c: {"std_errors": [0, 0], "sigma": 0})
 shows("noise-for-variance", "saturated")(lambda c: {"sigma": np.sqrt(ols(c).ssr / 3) + 1e-15})
 shows("aliasing-unnoticed", "duplicate-column")(lambda c: {"std_errors": [0.5, 8e13, 8e13, 0.1]})

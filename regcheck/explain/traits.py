@@ -23,6 +23,7 @@ TRAITS = [
     Trait("there is no intercept", "there is an intercept", lambda fit: not fit.problem.intercept),
     Trait("a column is aliased", "no column is aliased", is_aliased),
     Trait("values are missing", "no value is missing", lambda fit: not fit.complete.all()),
+    Trait("there is one row", "there are several rows", lambda fit: fit.n_obs == 1),
     Trait("there are as many coefficients as rows", "there are more rows than coefficients",
           lambda fit: not fit.df_residual),
     Trait("there is no predictor", "there is a predictor", lambda fit: not fit.case.terms),

@@ -37,7 +37,7 @@ class Explanations:
         self._applied = applied
         self._accepted = {name for name in rules.reasons if name not in rules.known_failures}
         self._findings: dict[tuple[str, str], tuple[Observed, Finding]] = {}
-        self._in_question: dict[str, Answered] = {}
+        self._answered: dict[str, Answered] = {}
         in_question = {
             id
             for id, compared in comparisons.items()
@@ -48,8 +48,8 @@ class Explanations:
             from regcheck.explain.run import explain
 
             run = [Answered(suite[id], compared, partial(_cells, results, id)) for id, compared in comparisons.items()]
-            self._in_question = {answered.case.id: answered for answered in run if answered.case.id in in_question}
-            differences = [each for answered in self._in_question.values() for each in answered.differences]
+            self._answered = {answered.case.id: answered for answered in run}
+            differences = [each for answered in run if answered.case.id in in_question for each in answered.differences]
             for difference, finding in explain(run, differences, self._accepted).items():
                 self._findings[difference.answered.case.id, difference.quantity] = difference, finding
 
@@ -70,7 +70,7 @@ class Explanations:
         """For values, by position, that no fit could give. They fail whatever explains them, accepted or not."""
         check.pop("pattern", None)
         check.pop("hint", None)
-        answered, quantity = self._in_question.get(check["case"]), check["quantity"]
+        answered, quantity = self._answered.get(check["case"]), check["quantity"]
         if answered and min(values) >= 0 and check["differing"] == len(values):
             from regcheck.explain.stages import of_impossible
 

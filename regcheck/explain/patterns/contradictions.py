@@ -1,7 +1,7 @@
 """Patterns that are no formula: values that follow from, or contradict, the user's own others or least squares."""
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -43,14 +43,15 @@ def contradictions(
     found: dict[Observed, str] = {}
     for quantity, failing in by_quantity(differences).items():
         others = [each.answered for each in matching(run, quantity)]
-        for describe, fewest in _DESCRIPTIONS:
+        for describe in (_has_no_number, _has_extra):
             described = {each: text for each in failing if each not in found and (text := describe(each))}
-            cases = [each.answered for each in described]
-            where = setting_apart(cases, others) if others and len(cases) >= fewest else None
-            if where and (fewest == 1 or (len(described) == len(failing) and len(others) >= 5 * fewest)):
-                found |= {each: f"{text}, where {where}" for each, text in described.items()}
-            elif fewest == 1 and len(cases) >= 3:
-                found |= described
+            for group in [described, *({each: text} for each, text in described.items() if len(described) < 3)]:
+                where = setting_apart([each.answered for each in group], others) if group and others else None
+                if where or len(group) >= 3:
+                    found = {each: f"{text}, where {where}" if where else text for each, text in group.items()} | found
+        if len(failing) > 1 and len(others) >= 10 and all(map(beyond_the_minimum, failing)):
+            where = setting_apart([each.answered for each in failing], others)
+            found |= {each: f"{beyond_the_minimum(each)}, where {where}" for each in failing if where}
     sources = {
         source
         for sequel in follows.values()
@@ -76,13 +77,6 @@ def _has_no_number(difference: Observed) -> str | None:
 def _has_extra(difference: Observed) -> str | None:
     is_extra = all(math.isnan(difference.expected[at]) for at in difference.differing)
     return "yours has a value in place of R's NA" if is_extra else None
-
-
-_DESCRIPTIONS: list[tuple[Callable[[Observed], str | None], int]] = [
-    (_has_no_number, 1),
-    (_has_extra, 1),
-    (beyond_the_minimum, 2),
-]
 
 
 def _another_fit(coefficients: Observed, is_borne_out: bool) -> str | None:
