@@ -88,7 +88,10 @@ def _findings(survey: Survey, examiner: Examiner, out: Path, stop: _Stop) -> tup
     failing = [outcome for outcome in outcomes if outcome.symptoms]
     # A fault that R withdraws may have hidden another, so the run passes only when no failure is left.
     while not any(findings) and any(outcome.symptoms for outcome in failing):
-        hunt = Hunt(examiner, outcomes)
+        hunt = None
+        while hunt is None:  # even after Ctrl-C, the failures have to be grouped
+            with stop.allowed():
+                hunt = Hunt(examiner, outcomes)
         with stop.allowed(), console.progress("Shrinking faults") as progress:
             if not stop.is_asked:
                 hunt.shrink(progress)

@@ -1,4 +1,4 @@
-"""`fuzz` beside Hypothesis. Run as a script, it gives the scores of docs/fuzzing.md, which take a quarter of an hour."""
+"""`fuzz` beside Hypothesis. Run as a script, it gives the scores of docs/fuzzing.md, in about ten minutes."""
 
 import json
 import runpy
@@ -29,7 +29,9 @@ def summary(folder, *words):
 
 def planted_faults(folder):
     planted = runpy.run_path(str(HERE.parent / "planted.py"))
-    print("\n| Planted | Faults | Found | Reported as one fault | In 6 rows or fewer |\n| --- | --- | --- | --- | --- |")
+    print(
+        "\n| Planted | Faults | Found | Reported as one fault | In 6 rows or fewer |\n| --- | --- | --- | --- | --- |"
+    )
     for half in ("FIRST", "SECOND"):
         runs = [summary(folder, *NUMPY, "qr", "inference", name)["faults"] for name in planted[half]]
         found = [faults for faults in runs if faults]
