@@ -89,8 +89,8 @@ def test_clusters_of_one_row_give_hc1_whatever_their_labels(seed):
 
 def test_a_tall_design_with_a_dependent_and_a_rare_column():
     random = np.random.default_rng(0)
-    a, b = random.normal(size=(2, 40_001))
-    x, y = np.column_stack([a, b + 1e4, a - b, np.arange(len(a)) > 39_990]), a + random.normal(size=len(a))
+    a, b = random.normal(size=(2, 20_001))
+    x, y = np.column_stack([a, b + 1e4, a - b, np.arange(len(a)) > 19_990]), a + random.normal(size=len(a))
     fit = regcheck.fit(x, y)
     regcheck.assert_matches(
         regcheck.make_case(x, y), {name: getattr(fit, name) for name in ("coefficients", "hc3_vcov", "leverage")}

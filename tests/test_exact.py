@@ -29,7 +29,8 @@ def test_it_is_rs_answer_except_where_a_package_is_known_to_err(case):
     exact = exact_case(case.id, case.model, case.problem)
     assert exact.kept.columns == case.kept.columns
     for name in case.references.keys() & exact.references.keys():
-        if "durbin_watson_p" not in name:
+        is_lost = case.id == "tiny-response" and name.startswith("hc")  # sandwich takes tiny scores for 0
+        if "durbin_watson_p" not in name and not is_lost:
             r, ours = case.references[name], exact.references.unmeasured(name)
             for value, noise, own in zip(r.values, r.noise, ours, strict=True):
                 assert noise == math.inf or own == pytest.approx(value, abs=allowed(name, value, noise), nan_ok=True)
@@ -93,6 +94,15 @@ def test_a_sum_that_is_0_may_be_the_difference_of_two_rounding_errors():
     regcheck.assert_matches(case, {"ss_regression": -2.2e-31})
     with pytest.raises(AssertionError):
         regcheck.assert_matches(case, {"ss_regression": 1e-20})
+
+
+def test_a_flat_matrix_of_two_possible_shapes_is_refused():
+    a, b = np.sin(range(8)), np.cos(range(8))
+    x, y = np.column_stack([a, b, a + b]), [1, 3, 2, 5, 4, 7, None, None]
+    case, dfbetas = regcheck.make_case(x, y), regcheck.fit(x, y).dfbetas
+    regcheck.assert_matches(case, {"dfbetas": dfbetas})
+    with pytest.raises(regcheck.RegcheckError, match="6 by 4 or 8 by 3"):
+        regcheck.assert_matches(case, {"dfbetas": dfbetas.ravel()})
 
 
 def test_perfection_and_leverage_are_decided_exactly():

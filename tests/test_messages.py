@@ -77,7 +77,7 @@ BAD_RESULTS = [
     '{"ad-spend": {"skip": "no", "sigma": 1}}',
     '{"ad-spend": {"skip": "no"}}',
     '{"ad-spend": {}}',
-    '{"perfect-fit": {"aic": 1}}',
+    '{"perfect-fit": {"aic": -600}}',
     '{"checks": [], "results": {}}',
     "[" * 300,
     SHEET + "ad-spend,sigma,,2,63",

@@ -18,7 +18,7 @@ def answer(request: Request) -> dict[str, Any]:
     fields: dict[str, Any] = {key: request[key] for key in Problem._fields if key in request}
     fields |= {key: column(key) for key in ("offset", "new_offset", "cluster")}
     fit = Fit(Problem(**fields))
-    return {name: np.ravel(getattr(fit, name)) for name in QUANTITIES if hasattr(fit, name)}
+    return {name: getattr(fit, name) for name in QUANTITIES if hasattr(fit, name)}
 
 
 if __name__ == "__main__":

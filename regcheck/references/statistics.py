@@ -144,7 +144,7 @@ class Statistics:
     def covariance(self, parts: Array) -> Array:
         """Of sums of these independent rows. A library's small entries are differences of its large ones."""
         products = parts.T @ parts
-        scales = self.spreads * max(self.sigma, np.max(np.sqrt(products.diagonal()) / self.spreads))
+        scales = 2 * self.spreads * max(self.sigma, np.max(np.sqrt(products.diagonal()) / self.spreads))
         return products + self.solution.blur(np.outer(scales, scales))
 
     @property

@@ -6,6 +6,7 @@ from typing import Any
 
 from regcheck.errors import RegcheckError, listed, quoted
 from regcheck.model.axes import Grid
+from regcheck.model.case import Case
 from regcheck.results.elements import Finder, Placed, as_list, refuse_repeats, unboxed
 from regcheck.results.entry import FromRecord
 
@@ -15,6 +16,7 @@ def place_matrix(value: object, grid: Grid, finder: Finder) -> Placed:
     if not isinstance(value, dict):
         items = as_list(value)
         if not (items and _is_line(items[0])):
+            _refuse_two_shapes(len(items), grid, finder.case)
             return items, finder.by_length(len(items), grid)
         return _by_rows(items, finder.by_length(len(items), grid.rows), grid, finder)
     label, first = next(iter(value.items()))
@@ -24,6 +26,17 @@ def place_matrix(value: object, grid: Grid, finder: Finder) -> Placed:
     if grid.rows is not grid.columns and (columns := _as_columns(value, grid, finder)):
         return _by_columns(value.values(), columns, grid, finder)
     return _by_rows(value.values(), finder.by_label(value, grid.rows), grid, finder)
+
+
+def _refuse_two_shapes(length: int, grid: Grid, case: Case) -> None:
+    """Leaving out rows, or else columns, can give lists of one length."""
+    heights, widths = (
+        {len(each) for each in axis.layouts(case.model, case.kept)} for axis in (grid.rows, grid.columns)
+    )
+    shapes = sorted((height, width) for height in heights for width in widths if height * width == length)
+    if len(shapes) > 1 and grid.rows is not grid.columns:
+        either = " or ".join(f"{height} by {width}" for height, width in shapes)
+        raise RegcheckError(f"a flat list of {length:,} values could be {either}", "Give it row by row.")
 
 
 def _is_line(item: object) -> bool:
