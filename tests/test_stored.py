@@ -1,4 +1,4 @@
-"""What users stored with a release must open in every later one. Nothing under stored/ is ever edited."""
+"""What users stored with a release must open in every later one. No file under stored/ is ever edited."""
 
 import json
 
@@ -15,3 +15,7 @@ def test_a_stored_case_its_results_and_their_record_still_agree(folder):
     assert record["baseline"]["worse"] == record["baseline"]["better"] == []
     assert checks(record, "match").keys() == checks(stored, "match").keys()
     assert regcheck.case("case", fixtures=folder).data.shape == (20, 3)
+
+
+def test_what_r_stopped_on_in_format_1_is_not_taken_for_never_recorded(cli):
+    assert cli("run", "--fixtures", ROOT / "tests" / "stored" / "format-1" / "saturated", "--require", "*").code == 0

@@ -82,8 +82,7 @@ def _answers(description: dict[str, Any], model: Model, folder: Folder) -> Answe
         if {len(part) for part in parts if part is not None} != {QUANTITIES[name].axis.size(model, kept)}:
             raise ValueError(f"{name} has the wrong length")
     if description["format"] == "1":
-        inapplicable = {name: why for name, why in out_of_scope(model, kept).items() if name not in references}
-        return Answers(kept, references, inapplicable, versions, has_exact=False)
+        return Answers(kept, references, _inapplicable_in_format_1(references, model, kept), versions, has_exact=False)
     groups = description["inapplicable"]
     return Answers(
         kept,
@@ -91,6 +90,14 @@ def _answers(description: dict[str, Any], model: Model, folder: Folder) -> Answe
         {name: str(each["reason"]) for each in groups for name in each["quantities"].split()},
         versions,
     )
+
+
+def _inapplicable_in_format_1(references: dict[str, Reference], model: Model, kept: Kept) -> dict[str, str]:
+    """That format does not say what was attempted. It left out a residual check where R stopped on a degenerate fit."""
+    is_degenerate = "rstudent" in references and min(references["rstudent"].noise) == math.inf
+    checks = ("smooth", "durbin", "breusch", "shapiro") if is_degenerate else ("smooth",)
+    stopped = {name: "R stops here" for name in QUANTITIES if name.startswith(checks)}
+    return {name: why for name, why in (stopped | out_of_scope(model, kept)).items() if name not in references}
 
 
 def _reference(entry: dict[str, Any], vectors: Sequence[float], certified: Any, by_r: bool) -> Reference:
