@@ -61,12 +61,12 @@ class Grouping:
                 yield lead
                 most -= 1
 
-    def _promise(self, place: int, symptom: Symptom) -> tuple[bool, int, int]:
+    def _promise(self, place: int, symptom: Symptom) -> tuple[bool, int, int, int]:
         """A small problem with nothing else the matter shrinks soonest, and stays truest to its fault."""
         outcome = self._outcomes[place]
         causes = sum(other.kind == "cause" and other != symptom for other in outcome.symptoms)
-        degenerate = len(outcome.traits & DEGENERATE)
-        return outcome.cells > 2000, degenerate + causes, outcome.cells
+        degenerate = len(outcome.traits & DEGENERATE) + (outcome.draft.n_rows == 1)
+        return outcome.cells > 2000, degenerate, causes, outcome.cells
 
     def add(self, lead: Lead, example: Outcome) -> None:
         """Takes a lead's smallest form. If that lost the lead's own fault on the way, the lead stays open."""
