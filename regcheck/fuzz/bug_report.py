@@ -67,8 +67,8 @@ def _blocks(finding: Finding, implementation: str) -> Iterator[str]:
     weights = f", with the weights in {_quoted(model.weights_column)}" if model.weights_column else ""
     yield f"The model is {_quoted(str(model.formula))}{weights}."
     if model.formula != case.formula:
-        names = ", ".join(case.columns[case.intercept :])
-        yield f"Its predictors are these columns of the model matrix: {escaped(names)}."
+        predictors = ", ".join(case.columns[case.intercept :])
+        yield f"Its predictors are these columns of the model matrix: {escaped(predictors)}."
     yield from _table(data)
     if new:
         yield "The rows to predict at:"
