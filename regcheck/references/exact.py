@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
+from operator import mul
 from typing import Any, TypeVar
 
 import numpy as np
@@ -61,13 +63,16 @@ class ExactSolution(Solution):
         for block in self._blocks:
             weighted = block
             if self.rows.problem.weights is not None:
-                pairs = zip(block.tolist(), map(arb, weights), strict=False)
-                weighted = arb_mat([[weight * cell for cell in row] for row, weight in pairs])
+                by_cell = np.repeat(np.array([*map(arb, islice(weights, block.nrows()))]), block.ncols())
+                weighted = arb_mat(block.nrows(), block.ncols(), list(map(mul, block.entries(), by_cell)))
             gram += block.transpose() * weighted
         return gram.mid()
 
     def _factor(self, gram: Cells, first: int) -> tuple[Cells, Cells]:
         """Cholesky's triangle and its inverse, half by half. A column that is dropped has zeros in the inverse."""
+        if len(self._chosen) == len(self.rows.used):  # nothing can remain of any further column
+            zeros = [[0] * len(gram)] * len(gram)
+            return zeros, zeros
         if len(gram) == 1:
             [[rest]] = gram
             share = self.remainders[first] = float((rest / self._products[first][first]).sqrt()) if rest > 0 else 0.0

@@ -215,7 +215,7 @@ def fitting(folder):
 
 
 PARTS = {"comparing": comparing, "fitting": fitting, "commands": small_work, "growth": growth}
-PARTS |= {name: importlib.import_module(name).main for name in ("sheets", "page", "recording", "fuzzing")}
+PARTS |= {name: importlib.import_module(name).main for name in ("sheets", "page", "recording", "fuzzing", "explaining")}
 
 for part in sys.argv[1:] or PARTS:
     with tempfile.TemporaryDirectory() as scratch:

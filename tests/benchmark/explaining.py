@@ -11,6 +11,7 @@ import regcheck
 
 
 def main(folder: Path):
+    print("\n| In a running process | Time |\n| --- | --- |")
     saved = folder / "statsmodels.json"
     subprocess.run([sys.executable, "-m", "regcheck", "run", "--with", "statsmodels", "-o", saved], capture_output=True)
     random = np.random.default_rng(0)

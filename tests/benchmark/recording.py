@@ -26,6 +26,7 @@ def _record(data: Path, *before: str) -> list[object]:
 
 
 def main(folder: Path) -> None:
+    print("\n| `record` | regcheck | Beside | Ratio |\n| --- | --- | --- | --- |")
     long = _data(folder, 60_000, 3)
     (ours, _), (in_r, _) = time_processes([_record(long), ["Rscript", "-e", _IN_R, long]], 3)
     peer = f"`lm`, `summary` and `influence` in Rscript: {duration(in_r)}"
