@@ -38,14 +38,15 @@ class Robust(Inference, Diagnostics):
     hac_vcov, hac_std_errors, hac_p_values = _sandwich("hac")
 
     @step
-    def scores(self) -> Array:
+    def robust_residuals(self) -> Array:
+        """Each row's score is its row of the basis times this."""
         if not self.used.all():
             raise NotApplicableError("R's robust errors are no reference with a row of weight 0")
-        return self.solution.basis * self.weighted_residuals[:, None]
+        return self.weighted_residuals
 
     @step
     def hc0_meat(self) -> Array:
-        return _cross(self.scores)
+        return _cross(self.solution.basis, self.robust_residuals)
 
     @step
     def hc1_meat(self) -> Array:
@@ -53,18 +54,20 @@ class Robust(Inference, Diagnostics):
 
     @step
     def hc2_meat(self) -> Array:
-        return _cross(self.scores / np.sqrt(self.room)[:, None])
+        return _cross(self.solution.basis, self.robust_residuals / np.sqrt(self.room))
 
     @step
     def hc3_meat(self) -> Array:
-        return _cross(self.scores / self.room[:, None])
+        return _cross(self.solution.basis, self.robust_residuals / self.room)
 
     @step
     def cluster_scores(self) -> Array:
         if self.problem.cluster is None:
             raise NotApplicableError("this quantity needs clusters: pass cluster to fit")
         numbers = self.problem.cluster[self.complete].astype(np.intp)
-        sums = np.column_stack([np.bincount(numbers, column) for column in self.scores.T])
+        sums = np.column_stack(
+            [np.bincount(numbers, column * self.robust_residuals) for column in self.solution.basis.T]
+        )
         return np.asarray(sums[np.bincount(numbers) > 0], float)
 
     @step
@@ -77,20 +80,23 @@ class Robust(Inference, Diagnostics):
 
     @step
     def cluster_meat(self) -> Array:
-        return self.cluster_factor * _cross(self.cluster_scores)
+        return self.cluster_factor * (self.cluster_scores.T @ self.cluster_scores)
 
     @step
     def lag(self) -> int:
-        return newey_west_lag(len(self.scores))
+        return newey_west_lag(len(self.robust_residuals))
 
     @step
     def hac_meat(self) -> Array:
-        meat = self.hc0_meat.copy()
+        meat, scores = self.hc0_meat.copy(), self.solution.basis * self.robust_residuals[:, None]
         for lag in range(1, self.lag + 1):
-            products = self.scores[lag:].T @ self.scores[:-lag]
+            products = scores[lag:].T @ scores[:-lag]
             meat += (1 - lag / (self.lag + 1)) * (products + products.T)
         return meat
 
 
-def _cross(scores: Array) -> Array:
-    return scores.T @ scores
+def _cross(basis: Array, residuals: Array) -> Array:
+    """The scores' cross products, a block of rows at a time, so that the scores never leave the cache."""
+    blocks = (slice(start, start + 4096) for start in range(0, len(basis), 4096))
+    scores = (basis[rows].T * residuals[rows] for rows in blocks)
+    return np.asarray(sum(part @ part.T for part in scores))

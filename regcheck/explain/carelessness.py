@@ -13,7 +13,7 @@ from regcheck.model.problem import Array
 
 _SINGLE_OVER_DOUBLE = 2.0**29
 _SLACK = 8
-_FROM_THE_INVERSE = {"vcov", "leverage", "new_leverage", "scores", "term_columns", "effects"}
+_FROM_THE_INVERSE = {"vcov", "leverage", "new_leverage", "robust_residuals", "term_columns", "effects"}
 _SUMS = {"sxx", "syy", "sxy", "ss_total", "ss_regression", "ss_residual"}
 
 
