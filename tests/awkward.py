@@ -43,6 +43,8 @@ def awkward(seed):
 def assert_no_alarm(case):
     for solver in solvers.STABLE:
         regcheck.assert_matches(case, solvers.solve_case(case, solver))
+    for step in (1, -1):
+        regcheck.assert_matches(case, {"fitted": solvers.fitted_by_projection(case, step)})
     if case.n_rows <= 500:  # beyond which it is slow
         regcheck.assert_matches(case, solvers.solve_exactly(case))
     regcheck.assert_matches(case, core_values(case), require="*")
@@ -51,6 +53,7 @@ def assert_no_alarm(case):
 def assert_one_in_a_million_fails(case):
     """In each value that is well determined: every stable solver has 10 digits of it. Returns how many those are."""
     answers = [solvers.solve_case(case, solver) for solver in solvers.STABLE]
+    answers += [answers[0] | {"fitted": solvers.fitted_by_projection(case, step)} for step in (1, -1)]
     spoilt = {}
     for name in ("coefficients", "std_errors", "sigma", "ss_residual", "fitted", "leverage"):
         values = np.array([np.ravel(answer[name]) for answer in answers])

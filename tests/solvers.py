@@ -84,6 +84,13 @@ def solve_case(case, solver):
     return _statistics(case, y, w, beta, factor @ factor.T, y - x @ beta, leverage)
 
 
+def fitted_by_projection(case, step):
+    """As R does it, with the rows in either order. A light row among the first keeps few digits. No weight may be 0."""
+    x, y, w = (part[::step] for part in used_part(case))
+    q = np.linalg.qr(x * np.sqrt(w)[:, None])[0]
+    return (q @ (q.T @ (y * np.sqrt(w))) / np.sqrt(w))[::step]
+
+
 def solve_exactly(case):
     x, y, w = used_part(case)
     with mpmath.workdps(300):

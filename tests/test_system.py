@@ -37,10 +37,7 @@ def test_an_installed_copy_finds_its_files(cli, route):
     assert "PASSED: 65 match" in call("env/bin/regcheck", "compare", "results.json", "--report", "page.html")
     assert "PASSED" in call("env/bin/regcheck", "run", "--tag", "basic")
     [installed] = Path("env").glob("lib/*/site-packages/regcheck")
-    assert all(
-        (installed / name).exists()
-        for name in ("py.typed", "reports/page/style.css", "capture/record.R", "adapters/with_r.R")
-    )
+    assert all((installed / name).exists() for name in call("git", "ls-files", cwd=ROOT / "regcheck").split())
 
 
 @pytest.fixture(scope="module")
