@@ -105,6 +105,11 @@ def test_a_flat_matrix_of_two_possible_shapes_is_refused():
         regcheck.assert_matches(case, {"dfbetas": dfbetas.ravel()})
 
 
+@pytest.mark.parametrize("dfbetas", [[[None, None]], [[None], [None]]])
+def test_a_matrix_of_one_row_or_column_shows_its_shape(dfbetas):
+    regcheck.assert_matches(regcheck.make_case([1, 2], [1, 3], weights=[1, None]), {"n_obs": 1, "dfbetas": dfbetas})
+
+
 def test_perfection_and_leverage_are_decided_exactly():
     groups = np.repeat([0, 1], 500)
     tied = regcheck.make_case(groups, np.where(groups, 19.99, 9.99)).references

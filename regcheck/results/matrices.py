@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 from regcheck.errors import RegcheckError, listed, quoted
 from regcheck.model.axes import Grid
@@ -15,7 +15,9 @@ def place_matrix(value: object, grid: Grid, finder: Finder) -> Placed:
     names = [finder.case.label(grid.columns, position) for position in range(finder.case.size(grid.columns))]
     if not isinstance(value, dict):
         items = as_list(value)
-        if not (items and _is_line(items[0])):
+        if _is_one_line_by_rows(value, grid, finder.case):
+            items = list(value)
+        elif not (items and _is_line(items[0])):
             _refuse_two_shapes(len(items), grid, finder.case)
             return items, finder.by_length(len(items), grid)
         return _by_rows(items, finder.by_length(len(items), grid.rows), grid, finder)
@@ -28,13 +30,26 @@ def place_matrix(value: object, grid: Grid, finder: Finder) -> Placed:
     return _by_rows(value.values(), finder.by_label(value, grid.rows), grid, finder)
 
 
-def _refuse_two_shapes(length: int, grid: Grid, case: Case) -> None:
+def _is_one_line_by_rows(value: object, grid: Grid, case: Case) -> TypeGuard[list[Any]]:
+    """A single row or column looks like a flat list once it is unboxed, but its boxes tell which it is."""
+    if not (isinstance(value, list) and value and isinstance(value[0], list) and value[0]):
+        return False
+    shape = len(value), len(value[0])
+    return 1 in shape and not _is_line(value[0][0]) and shape in _shapes(shape[0] * shape[1], grid, case)
+
+
+def _shapes(length: int, grid: Grid, case: Case) -> list[tuple[int, int]]:
     """Leaving out rows, or else columns, can give lists of one length."""
+    if grid.rows is grid.columns:
+        return []
     heights, widths = (
         {len(each) for each in axis.layouts(case.model, case.kept)} for axis in (grid.rows, grid.columns)
     )
-    shapes = sorted((height, width) for height in heights for width in widths if height * width == length)
-    if len(shapes) > 1 and grid.rows is not grid.columns:
+    return sorted((height, width) for height in heights for width in widths if height * width == length)
+
+
+def _refuse_two_shapes(length: int, grid: Grid, case: Case) -> None:
+    if len(shapes := _shapes(length, grid, case)) > 1:
         either = " or ".join(f"{height} by {width}" for height, width in shapes)
         raise RegcheckError(f"a flat list of {length:,} values could be {either}", "Give it row by row.")
 
