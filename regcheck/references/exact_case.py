@@ -81,11 +81,10 @@ def is_clear_cut(case: Case) -> bool:
     """Whether the case's cut-off and the tightest keep the same columns, however a solver rounds."""
     assert isinstance(case.references, ExactReferences)
     solution = case.references.measured.solution
-    is_clearly_in = solution.remainders > _WIDE_MARGIN * case.tol
     if solution.remainders.min() > 1e-2 and len(solution.kept) <= 4:  # too little can cancel to be worth working out
         return True
     doubts = solution.doubts()
-    is_clearly_in &= solution.remainders > _WIDE_MARGIN**2 * doubts
+    is_clearly_in = solution.remainders > np.maximum(_WIDE_MARGIN * case.tol, _WIDE_MARGIN**2 * doubts)
     is_clearly_out = solution.remainders + doubts < TIGHTEST_TOL
     if len(solution.kept) == len(case.kept.used):
         is_clearly_out[solution.kept[-1] + 1 :] = True  # there is no room for more

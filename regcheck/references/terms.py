@@ -45,9 +45,9 @@ class Terms:
 
     @cached_property
     def type2_sum_sq(self) -> Array:
-        terms = enumerate(containing_terms(self.of.problem.terms), 1)
-        sums = np.array([self._given_the_rest(term, containing) for term, containing in terms])
-        containing_sums = [sum(sums[term - 1] for term in each) for each in containing_terms(self.of.problem.terms)]
+        containing = containing_terms(self.of.problem.terms)
+        sums = np.array([self._given_the_rest(term, others) for term, others in enumerate(containing, 1)])
+        containing_sums = [sum(sums[term - 1] for term in each) for each in containing]
         return self._table(sums, sums + containing_sums)
 
     @cached_property

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from regcheck.explain.catalogue.shared import designs, is_aliased, is_weighted, np, solvers, statistics, the_rest
 from regcheck.explain.cause import THE_FIT, THE_MODEL, Cause, Override, Variant, refit, reports, steps
+from regcheck.model.model import DEFAULT_TOL
 
 if TYPE_CHECKING:
     from regcheck.core.solver import Solution
@@ -152,7 +153,7 @@ CAUSES = [
     Cause("rank-cutoff", "bug",
           "R estimates these columns; your solver's cut-off discarded one, or the smallest singular directions.",
           "Scale the columns to unit length before solving, or lower the cut-off.",
-          [refit(lambda p: p._replace(tol=1e-7)), refit(lambda p: p._replace(tol=1e-4)),
+          [refit(lambda p: p._replace(tol=DEFAULT_TOL)), refit(lambda p: p._replace(tol=1e-4)),
            *(_solved(_svd(centred), dropped) for dropped in range(1, 9) for centred in (False, True)),
            _solved(lambda fit, rank: solvers.above_cutoff(fit, rank, 1e-15, centred=False)),
            _solved(lambda fit, rank: solvers.above_cutoff(fit, rank, 2.0**-52 * max(fit.x.shape), centred=False)),
